@@ -1,8 +1,9 @@
 import { refuse, requireInteger } from '../core/checks.js';
 import { type Point, readPoint } from '../core/point.js';
 import type { Edit, EditReader, UnreadEdits } from '../map/journal.js';
-import type { Attempt, Searchable, WithPath } from '../path/attempt.js';
+import type { Attempt, Searchable } from '../path/attempt.js';
 import type { PathResult } from '../path/contract.js';
+import type { WithPath } from '../path/path.js';
 import type { Query } from '../path/query.js';
 import type { Routes } from './all-pairs.js';
 import type { Graph } from './graph.js';

@@ -81,19 +81,17 @@ export class Unit {
   /** The edits of the grid and the overlays as they concern this unit, in cells unless `convert` changes that. */
   watchEdits(unread?: UnreadEdits, convert = (edit: Edit) => edit): EditReader {
     const locate = (change: Change) => this.locate(change as GridChange | OverlayChange).map(convert);
-    return new EditReader(
-      [this.grid, ...this.overlays].map(({ journal }) => ({ journal, locate })),
-      unread,
-    );
+    return this.reader(locate, unread);
   }
 
-  /** The same, without those that only change what an open terrain costs, and so move no wall. */
-  watchWalls(convert = (edit: Edit) => edit): EditReader {
+  /** The same, without those that only change what open ground costs, and so move no wall. */
+  watchWalls(unread?: UnreadEdits): EditReader {
     const locate = (change: Change) => {
-      const isPrice = change.kind === 'cost' && change.before !== Infinity && change.after !== Infinity;
-      return isPrice ? [] : this.locate(change as GridChange | OverlayChange).map(convert);
+      const { kind, before, after } = change;
+      const isPrice = (kind === 'cost' || kind === 'overlay') && before !== Infinity && after !== Infinity;
+      return isPrice ? [] : this.locate(change as GridChange | OverlayChange);
     };
-    return new EditReader([this.grid, ...this.overlays].map(({ journal }) => ({ journal, locate })));
+    return this.reader(locate, unread);
   }
 
   blueprint(inWorldUnits: boolean): Blueprint<GridSettings> {
@@ -110,6 +108,11 @@ export class Unit {
     };
     const settings = { options, inWorldUnits };
     return { kind: 'grid', maps: [this.grid, ...this.overlays], settings, tables: this.accelerator };
+  }
+
+  private reader(locate: (change: Change) => Edit[], unread: UnreadEdits | undefined): EditReader {
+    const sources = [this.grid, ...this.overlays].map(({ journal }) => ({ journal, locate }));
+    return new EditReader(sources, unread);
   }
 
   private locate(change: GridChange | OverlayChange): Edit[] {

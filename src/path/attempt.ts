@@ -2,6 +2,8 @@
 import type { Point } from '../core/point.js';
 import type { Edit, EditReader, UnreadEdits } from '../map/journal.js';
 import type { Chore, FullPathResult, Path, PathResult } from './contract.js';
+import type { Finisher, Line } from './finishing.js';
+import type { WithPath } from './path.js';
 import type { PointReader, Query } from './query.js';
 
 /**
@@ -28,7 +30,7 @@ export interface Attempt<P extends Path<unknown> = Path> {
   release(): void;
   /** Takes note of edits, at no cost in work. Returns false if it can already tell that its draft will be void. */
   notice?(edits: readonly Edit[]): boolean;
-  /** Holds the draft that `run` has just given against all the edits noticed. After 'repairing', `run` goes on. */
+  /** Holds the last draft that `run` gave against all the edits noticed. After 'repairing', `run` goes on. */
   review?(draft: PathResult<P>): Verdict;
   /**
    * The whole state as JSON-safe data or, for a frame, with typed arrays. It is undefined if the attempt is bound to be
@@ -37,22 +39,14 @@ export interface Attempt<P extends Path<unknown> = Path> {
   save?(isForFrame: boolean): unknown;
 }
 
-/** A result that has a path: found or partial. */
-export type WithPath<P extends Path<unknown>> = Exclude<PathResult<P>, { status: 'none' }>;
-
-/** What presenting a path takes. */
-export interface FinishingChore extends Chore {
-  /** False if edits void it, and its draft with it. The attempt then runs on to another draft. */
-  outlasts?(edits: readonly Edit[]): boolean;
-}
-
 /** A map's searches under one set of rules. Paths are in the map's own terms until they are presented. */
 export interface Searchable<P extends Path<unknown> = Path, Place = Point> {
   readonly readPoint?: PointReader<Place>;
   /** Changes when searches will go otherwise though the map is the same, as after preparing. */
   readonly epoch?: number;
-  /** What has to be worked out before the first attempt. */
+  /** What has to be worked out before the first attempt: for all queries of its kind, and then for this one alone. */
   readonly groundwork?: Chore;
+  readonly setUp?: Chore;
   watchEdits(unread?: UnreadEdits): EditReader;
   /** Starts an attempt at a query with at least one target. `durable` asks for that kind. */
   begin(query: Query<Place>, durable: boolean): Attempt<P>;
@@ -68,10 +62,13 @@ export interface Searchable<P extends Path<unknown> = Path, Place = Point> {
   recheck(result: WithPath<P>, query: Query<Place>): WithPath<P> | undefined;
   /** A lower bound on the cost of any route for the query that passes an edit. */
   leastCostPast?(edit: Edit, query: Query<Place>): number;
-  /** What presenting a path takes, if that is much. What it shares with the `earlier` one has been paid for. */
-  readonly finishing?: (draft: WithPath<P>, earlier: P | undefined, query: Query<Place>) => FinishingChore | undefined;
-  /** Puts a result into the caller's terms, with the right `goalIndex` in place of 0, and with `exact: false` if the method is inexact. */
-  present(result: PathResult<P>, query: Query<Place>): PathResult<P>;
+  /** What draws the line along a route, if the query's body needs one. */
+  finisher?(query: Query<Place>): Finisher<P> | undefined;
+  /**
+   * Puts a result into the caller's terms, with the right `goalIndex` in place of 0, and with `exact: false` if the method
+   * is inexact. Unless it is given the finisher's lines, it draws them.
+   */
+  present(result: PathResult<P>, query: Query<Place>, lines?: readonly Line[]): PathResult<P>;
 }
 
 /** An attempt that needs no search. */
@@ -84,6 +81,7 @@ export function deliver<P extends Path<unknown>, Place>(
   map: Searchable<P, Place>,
   result: PathResult<P>,
   query: Query<Place>,
+  lines?: readonly Line[],
 ): FullPathResult<P> {
   // Each field is named, since copying an object of unknown shape takes as long as a short search.
   const { status, expanded, exact = true } = result;
@@ -93,7 +91,7 @@ export function deliver<P extends Path<unknown>, Place>(
       : status === 'none'
         ? { status, reason: result.reason, expanded, exact }
         : { status, path: result.path, reason: result.reason, expanded, exact };
-  return map.present(full, query) as FullPathResult<P>;
+  return map.present(full, query, lines) as FullPathResult<P>;
 }
 
 /** Starts an attempt at any query. */

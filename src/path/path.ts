@@ -1,7 +1,10 @@
 import { refuse, requireArray, requireInteger, requireString } from '../core/checks.js';
 import { distanceInSpace, type Point } from '../core/point.js';
-import type { Path, PathLink, Searcher } from './contract.js';
+import type { Path, PathLink, PathResult, Searcher } from './contract.js';
 import { type PointReader, planar } from './query.js';
+
+/** A result that has a path: found or partial. */
+export type WithPath<P extends Path<unknown>> = Exclude<PathResult<P>, { status: 'none' }>;
 
 /** Puts a path together, measuring the legs that are walked, up and down too. */
 export function makePath(points: readonly Point[], cost: number, links: readonly PathLink[] = []): Path {
@@ -16,6 +19,12 @@ export function makePath(points: readonly Point[], cost: number, links: readonly
 /** A path's length, with the straight distance between the ends of each link. */
 export function lengthWithLinks({ points, length, links }: Path): number {
   return links.reduce((sum, { index }) => sum + distanceInSpace(points[index], points[index + 1]), length);
+}
+
+/** The points of each part of a path between its links and its ends. */
+export function walksOf({ points, links }: Path): Point[][] {
+  const starts = [0, ...links.map(({ index }) => index + 1)];
+  return starts.map((start, i) => points.slice(start, starts[i + 1]));
 }
 
 /** The entry of `Path.links` for a map's link that is taken at a leg. Without a tag it has no such key. */

@@ -7,28 +7,18 @@
 
 import { requireBoolean, requireInteger, requireLimit, requireNonNegative } from '../core/checks.js';
 import type { Point } from '../core/point.js';
+import { copyData } from '../core/saved-values.js';
 import { restoreFrom } from '../core/snapshot.js';
 import type { StateVisitor } from '../core/state.js';
-import type { Edit, EditReader, UnreadEdits } from '../map/journal.js';
-import { type Attempt, beginAttempt, deliver, type Searchable, type WithPath } from './attempt.js';
+import type { EditReader, UnreadEdits } from '../map/journal.js';
+import { type Attempt, beginAttempt, deliver, type Searchable } from './attempt.js';
 import type { FullPathResult, FullSearch, Path, PathResult, SearchSnapshot } from './contract.js';
 import { bridge, firstGap, type Gap, queryAcross } from './detour.js';
 import { Finishing, type SavedFinishing } from './finishing.js';
+import type { WithPath } from './path.js';
 import { requirePath } from './path.js';
+import { isOutrun, isStorm, newTally, noteSetback, type Tally } from './patience.js';
 import { loadQuery, type Query, ROUNDING, type SavedQuery, saveQuery } from './query.js';
-
-/** How a search has fared so far. A pass is the work from one draft to the next. */
-interface Tally {
-  /** The work of all but the present attempt or detour. */
-  earlierWork: number;
-  restarts: number;
-  /** The passes that had edits, and whose drafts did not hold. */
-  setbacks: number;
-  passStart: number;
-  longestPass: number;
-  /** The steps that met a storm of edits. */
-  storms: number;
-}
 
 interface Saved<P extends Path<unknown>, Place> extends SearchSnapshot, Tally {
   readonly query: SavedQuery<Place>;
@@ -38,31 +28,26 @@ interface Saved<P extends Path<unknown>, Place> extends SearchSnapshot, Tally {
   /** Without a state, doing its work again brings it back. */
   readonly attempt?: { readonly work: number; readonly state?: unknown; readonly isLost?: boolean };
   readonly mending?: { readonly draft: WithPath<P>; readonly gap: Gap; readonly detour: SearchSnapshot };
-  /** The next part of the groundwork, while any is left. */
+  /** The next part of each, while any is left. */
   readonly groundwork?: number;
+  readonly setUp?: number;
   readonly finishing?: SavedFinishing<P>;
-  readonly finishes?: number;
   readonly result?: FullPathResult<P>;
 }
 
 const FORMAT = { kind: 'search', version: 2 } as const;
+const CHORES = ['groundwork', 'setUp'] as const;
 
 /** This often, an attempt that is bound to be void is dropped at once. After that it runs on, to have a draft at all. */
 const PROMPT_RESTARTS = 2;
-/** Edits have outrun a search when they have spoilt this many drafts, and cost it this many of its longest pass. */
-const OUTRUN = { setbacks: 12, passes: 8 };
-/** More edits than this in one step are a storm. Without any, a later pass may well get through, so it waits longer. */
-const CALM = { edits: 4, patience: 4 };
-/** To say that there is no route is worse than to give a dear one, so that takes this many times as much. */
-const PATIENCE_WITHOUT_ROUTE = 4;
-/** Edits may spoil a draft while it is being finished. After so many, one is finished at once, so that a search ends. */
-const SLICED_FINISHES = 8;
+/** Edits may spoil each round of finishing. After so many in a row, what they have spoilt is drawn at once. */
+const SLICED_ROUNDS = 8;
 
 /** Runs attempts in slices until one gives a result that holds on the present map. */
 export class SlicedSearch<P extends Path<unknown> = Path, Place = Point> implements FullSearch<P> {
   private readonly map: Searchable<P, Place>;
   private readonly query: Query<Place>;
-  private readonly tally: Tally = { earlierWork: 0, restarts: 0, setbacks: 0, passStart: 0, longestPass: 0, storms: 0 };
+  private readonly tally = newTally();
   /** Made at the first step, since earlier edits are of no concern. */
   private edits: EditReader | undefined;
   private attempt: Attempt<P> | undefined;
@@ -71,14 +56,13 @@ export class SlicedSearch<P extends Path<unknown> = Path, Place = Point> impleme
   /** Whether the map has changed under the present attempt, and since its last draft. */
   private isDisturbed = false;
   private isPassEdited = false;
-  /** Those that the attempt has met in the present step. */
-  private latestEdits: readonly Edit[] = [];
   private mending: { draft: WithPath<P>; gap: Gap; detour: SlicedSearch<P, Place> } | undefined;
-  /** The next part of the groundwork to pay for, or `Infinity`. What the map has cached must make no difference. */
-  private groundworkAt: number;
-  /** That of the latest draft that held, and how many have begun. */
+  /** The next part of each chore to pay for, or `Infinity`. What the map has cached must make no difference. */
+  private readonly due: Record<(typeof CHORES)[number], number>;
+  /** Made for the first draft that holds, if the body needs a line. */
   private finishing: Finishing<P> | undefined;
-  private finishes = 0;
+  /** A detour is never presented, and so is not finished. */
+  private isDetour = false;
   /** The result in the map's own terms, and as it was delivered. */
   private outcome: PathResult<P> | undefined;
   private result: FullPathResult<P> | undefined;
@@ -88,12 +72,12 @@ export class SlicedSearch<P extends Path<unknown> = Path, Place = Point> impleme
   constructor(map: Searchable<P, Place>, query: Query<Place>) {
     this.map = map;
     this.query = query;
-    this.groundworkAt = map.groundwork ? 0 : Infinity;
+    this.due = { groundwork: map.groundwork ? 0 : Infinity, setUp: map.setUp ? 0 : Infinity };
   }
 
   /** For a search whose groundwork something else has paid for. */
   skipGroundwork(): this {
-    this.groundworkAt = Infinity;
+    this.due.groundwork = Infinity;
     return this;
   }
 
@@ -119,18 +103,15 @@ export class SlicedSearch<P extends Path<unknown> = Path, Place = Point> impleme
     requireLimit(work, 'work');
     if (this.result || work === 0) return this.result;
     this.advance(work);
-    if (this.outcome) this.result = deliver(this.map, this.outcome, this.query);
+    if (!this.outcome) return undefined;
+    this.result = deliver(this.map, this.outcome, this.query, this.finishing?.round?.lines);
+    this.finishing = undefined;
     return this.result;
   }
 
   cancel(): void {
-    this.framed = undefined;
-    this.tally.earlierWork = this.work;
-    this.attempt?.release();
-    this.mending?.detour.cancel();
-    this.attempt = this.mending = undefined;
-    if (!this.finishing?.isDone) this.finishing = undefined;
-    this.isDisturbed = false;
+    this.release();
+    if (this.finishing) this.finishing.round = undefined;
   }
 
   snapshot(): SearchSnapshot {
@@ -168,12 +149,12 @@ export class SlicedSearch<P extends Path<unknown> = Path, Place = Point> impleme
   }
 
   private save(purpose: StateVisitor['purpose']): Saved<P, Place> {
-    const { tally, attempt, mending, finishing, finishes, groundworkAt, isDisturbed, isPassEdited, result } = this;
-    const unread = attempt && this.edits ? this.edits.unread() : [];
+    const { tally, attempt, mending, finishing, due, isDisturbed, isPassEdited, result } = this;
+    const unread = (attempt || finishing?.round) && this.edits ? this.edits.unread() : [];
     const isRepeatable =
       !(purpose === 'frame' && attempt?.save) &&
       attempt?.isRepeatable !== false &&
-      !finishing &&
+      !finishing?.round &&
       !isDisturbed &&
       this.epoch === this.map.epoch &&
       unread.every(({ edits }) => edits.length === 0);
@@ -193,9 +174,9 @@ export class SlicedSearch<P extends Path<unknown> = Path, Place = Point> impleme
       ...(mending && {
         mending: { ...mending, draft: structuredClone(mending.draft), detour: mending.detour.save(purpose) },
       }),
-      ...(groundworkAt < Infinity && { groundwork: groundworkAt }),
-      ...(finishing && { finishing: purpose === 'snapshot' ? structuredClone(finishing.save()) : finishing.save() }),
-      ...(finishes > 0 && { finishes }),
+      ...(due.groundwork < Infinity && { groundwork: due.groundwork }),
+      ...(due.setUp < Infinity && { setUp: due.setUp }),
+      ...(finishing && { finishing: purpose === 'snapshot' ? copyData(finishing.save()) : finishing.save() }),
       ...(result && { result: structuredClone(result) }),
     };
     return saved;
@@ -217,31 +198,39 @@ export class SlicedSearch<P extends Path<unknown> = Path, Place = Point> impleme
     return inexact && deliver(this.map, inexact, this.query);
   }
 
+  private release(): void {
+    this.framed = undefined;
+    this.tally.earlierWork = this.work;
+    this.attempt?.release();
+    this.mending?.detour.cancel();
+    this.attempt = this.mending = undefined;
+    this.isDisturbed = false;
+  }
+
   private advance(work: number): void {
+    const { map, tally, due } = this;
     this.framed = undefined;
     this.takeEdits();
-    if (work === Infinity && this.mending) this.cancel();
+    if (work === Infinity && !this.attempt) this.cancel();
     const limit = this.work + work;
     while (!this.outcome && this.work < limit) {
-      const { map, tally, attempt, finishing } = this;
-      if (map.groundwork && this.groundworkAt < Infinity) {
-        const { to, spent } = map.groundwork.advance(this.groundworkAt, limit - this.work);
-        this.groundworkAt = to;
+      const chore = due.groundwork < Infinity ? 'groundwork' : 'setUp';
+      if (due[chore] < Infinity) {
+        const { to = Infinity, spent = 0 } = map[chore]?.advance(due[chore], limit - this.work) ?? {};
+        due[chore] = to;
         tally.earlierWork += spent;
-      } else if (attempt && finishing && !finishing.isDone) {
-        tally.earlierWork += finishing.advance(limit - this.work);
-        if (finishing.isDone) this.review(attempt, finishing.draft, limit < Infinity);
       } else if (this.mending) {
         const { draft, gap, detour } = this.mending;
         detour.advance(limit - this.work);
         if (!detour.outcome) return;
         this.takeDetour(draft, gap, detour.outcome);
-      } else {
+      } else if (!this.finishing?.round) {
         this.attempt ??= this.begin();
         const draft = this.attempt.run(limit - tally.earlierWork);
         if (!draft) return;
         this.review(this.attempt, draft, limit < Infinity);
       }
+      this.goOnFinishing(limit);
     }
   }
 
@@ -251,51 +240,47 @@ export class SlicedSearch<P extends Path<unknown> = Path, Place = Point> impleme
   }
 
   private takeEdits(): void {
-    const { attempt, tally } = this;
+    const { attempt, finishing, tally } = this;
     this.edits ??= this.map.watchEdits();
     const edits = this.edits.read();
-    this.latestEdits = attempt ? edits : [];
-    if (!attempt || (edits.length === 0 && this.epoch === this.map.epoch)) return;
+    finishing?.catchUp();
+    if (edits.length === 0 && (!attempt || this.epoch === this.map.epoch)) return;
+    if (finishing?.round) finishing.round.isEdited = true;
+    if (!attempt) return;
     this.epoch = this.map.epoch;
     this.isDisturbed = this.isPassEdited = true;
-    if (this.finishing?.chore?.outlasts?.(edits) === false)
-      [this.finishing, this.finishes] = [undefined, SLICED_FINISHES];
-    if (edits.length > CALM.edits || edits.some(({ bounds }) => !bounds)) tally.storms++;
+    if (isStorm(edits)) tally.storms++;
     if (attempt.notice && (attempt.notice(edits) || tally.restarts >= PROMPT_RESTARTS)) return;
     this.cancel();
     tally.restarts++;
   }
 
   private review(attempt: Attempt<P>, draft: PathResult<P>, mayGiveUp: boolean): void {
-    const verdict = this.isDisturbed ? attempt.review?.(draft) : 'holds';
+    const verdict = this.isDisturbed ? (attempt.review?.(draft) ?? 'void') : 'holds';
     if (verdict === 'holds') {
       this.finish(draft);
       return;
     }
-    const { tally, work } = this;
-    tally.longestPass = Math.max(tally.longestPass, work - tally.passStart);
-    tally.passStart = work;
-    if (this.isPassEdited) tally.setbacks++;
+    noteSetback(this.tally, verdict, this.work, this.isPassEdited);
     this.isPassEdited = false;
-    const patience = draft.status !== 'found' ? PATIENCE_WITHOUT_ROUTE : tally.storms > 0 ? 1 : CALM.patience;
-    const isOutrun =
-      tally.setbacks >= patience * OUTRUN.setbacks && work >= patience * OUTRUN.passes * tally.longestPass;
-    if (mayGiveUp && (isOutrun || (verdict === 'outrun' && draft.status === 'found'))) this.mend(draft);
+    if (mayGiveUp && isOutrun(this.tally, verdict, draft.status)) this.mend(draft);
     else if (verdict !== 'repairing') this.cancel();
   }
 
-  /** Delivers a draft if it can be walked, or else starts on its first detour. Failing both, the search starts over. */
+  /** Finishes a draft if it can be walked, or else starts on its first detour. Failing both, the search starts over. */
   private mend(draft: PathResult<P>): void {
     this.cancel();
     const gap = draft.status === 'none' ? undefined : firstGap(this.map, draft.path, this.query);
+    const inexact = gap ? undefined : this.asInexact(draft);
     if (gap && draft.status !== 'none') this.startDetour(draft, gap);
-    else this.outcome = this.asInexact(draft);
+    else if (inexact) this.finish(inexact);
   }
 
   private startDetour(draft: WithPath<P>, gap: Gap): void {
     const { map, query } = this;
-    const detour = new SlicedSearch(map, queryAcross(map, draft.path, gap, query)).skipGroundwork();
-    detour.finishes = map.finishing ? SLICED_FINISHES : 0; // it is never presented
+    const detour = new SlicedSearch(map, queryAcross(map, draft.path, gap, query));
+    detour.due.groundwork = detour.due.setUp = Infinity;
+    detour.isDetour = true;
     this.mending = { draft, gap, detour };
   }
 
@@ -314,53 +299,62 @@ export class SlicedSearch<P extends Path<unknown> = Path, Place = Point> impleme
     return current && current.path.cost <= this.query.maxCost * ROUNDING ? { ...current, exact: false } : undefined;
   }
 
-  /** Makes a draft that holds the outcome, once it is finished. Until then the attempt stays, to review it again. */
+  /** Takes a draft that holds on the present map: as the outcome, or to draw its line first. */
   private finish(draft: PathResult<P>): void {
-    const { map, finishing } = this;
-    if (map.finishing && draft.status !== 'none' && draft !== finishing?.draft && this.finishes < SLICED_FINISHES) {
-      const next = this.finishingOf(draft, finishing?.draft);
-      // If this step's edits would have voided it, those of the next most likely will.
-      if (next.chore && next.chore.outlasts?.(this.latestEdits) !== false) {
-        this.finishes++;
-        this.finishing = next;
-        return;
-      }
+    const finisher = this.finishing || this.isDetour ? undefined : this.map.finisher?.(this.query);
+    if (finisher) this.finishing = new Finishing(finisher);
+    if (this.finishing && draft.status !== 'none') {
+      this.finishing.begin(draft);
+      this.tally.rounds++;
+    } else {
+      this.outcome = draft;
+      this.cancel();
     }
-    this.outcome = draft;
-    this.finishing = undefined;
-    this.cancel();
   }
 
-  private finishingOf(draft: WithPath<P>, earlier: WithPath<P> | undefined): Finishing<P> {
-    return new Finishing(this.map.finishing?.(draft, earlier?.path, this.query), draft, earlier);
+  /** A line is delivered only if the map has not changed since its draft held. Otherwise that is looked at again. */
+  private goOnFinishing(limit: number): void {
+    const { finishing, tally } = this;
+    for (let round = finishing?.round; finishing && round && !this.outcome; round = finishing.round) {
+      tally.earlierWork += finishing.advance(tally.rounds > SLICED_ROUNDS ? Infinity : limit - this.work);
+      if (!finishing.isDone) return;
+      if (round.isEdited) {
+        finishing.round = undefined;
+        if (this.attempt) this.review(this.attempt, round.draft, limit < Infinity);
+        else this.mend(round.draft);
+      } else {
+        this.outcome = round.draft;
+        this.release();
+      }
+    }
   }
 
   private load(saved: Saved<P, Place>): void {
-    const { map, query, tally } = this;
-    const { attempt, mending, finishing, groundwork } = saved;
+    const { map, query, tally, due } = this;
+    const { attempt, mending, finishing } = saved;
     const copy = <R extends PathResult<P>>(result: R): R => {
       if (result.status !== 'none') requirePath(result.path as Path<Place>, 'result.path', map.readPoint);
       return structuredClone(result);
     };
-    const counts = { ...saved, storms: saved.storms ?? 0 };
-    for (const count of Object.keys(tally) as (keyof Tally)[]) tally[count] = requireNonNegative(counts[count], count);
+    for (const count of Object.keys(tally) as (keyof Tally)[]) tally[count] = requireNonNegative(saved[count], count);
     this.isDisturbed = requireBoolean(saved.isDisturbed, 'isDisturbed');
     this.isPassEdited = requireBoolean(saved.isPassEdited, 'isPassEdited');
     this.edits = map.watchEdits(saved.unread);
     this.epoch = map.epoch;
     this.result = saved.result && copy(saved.result);
-    this.groundworkAt = groundwork === undefined ? Infinity : requireInteger(groundwork, 'groundwork');
+    for (const chore of CHORES)
+      due[chore] = saved[chore] === undefined ? Infinity : requireInteger(saved[chore], chore);
     // What has been paid for is done now, or some step would do it unpaid.
-    if (!saved.result && groundwork !== 0) map.groundwork?.advance(this.groundworkAt, 0);
-    this.finishes = requireInteger(saved.finishes ?? 0, 'finishes');
-    this.finishing =
-      finishing &&
-      this.finishingOf(copy(finishing.draft), finishing.earlier && copy(finishing.earlier)).resume(finishing.next);
+    for (const chore of CHORES) if (!saved.result && due[chore] > 0) map[chore]?.advance(due[chore], 0);
+    const finisher = finishing && map.finisher?.(query);
+    if (finishing?.round) requirePath(finishing.round.draft.path as Path<Place>, 'draft.path', map.readPoint);
+    this.finishing = finisher && new Finishing(finisher, finishing);
     if (mending) {
       const draft = copy(mending.draft);
       const from = requireInteger(mending.gap.from, 'gap.from');
       const to = requireInteger(mending.gap.to, 'gap.to', from, draft.path.points.length - 1);
       this.mending = { draft, gap: { from, to }, detour: SlicedSearch.restore(map, mending.detour) };
+      this.mending.detour.isDetour = true;
     }
     if (!attempt) return;
     const work = requireNonNegative(attempt.work, 'attempt.work');
@@ -369,6 +363,7 @@ export class SlicedSearch<P extends Path<unknown> = Path, Place = Point> impleme
       tally.earlierWork += work;
       tally.restarts++;
       this.isPassEdited = true;
+      this.cancel();
     } else if (attempt.state !== undefined && map.resume) this.attempt = map.resume(query, attempt.state);
     else {
       this.attempt = this.begin();
@@ -385,7 +380,6 @@ function saveState(attempt: Attempt<Path<unknown>>, isForFrame: boolean): { stat
 /** The attempts of version 1 could not be repaired, so an unfinished search starts over. */
 function migrate<P extends Path<unknown>, Place>(saved: Saved<P, Place>): Saved<P, Place> {
   const { kind, version, query, result } = saved;
-  const earlierWork = saved.earlierWork + (saved.attempt?.work ?? 0);
-  const tally = { earlierWork, restarts: 0, setbacks: 0, passStart: earlierWork, longestPass: 0, storms: 0 };
+  const tally = newTally(saved.earlierWork + (saved.attempt?.work ?? 0));
   return { kind, version, query, result, ...tally, unread: [], isDisturbed: false, isPassEdited: false };
 }

@@ -36,8 +36,7 @@ export class Bodies {
     if (avoid.length === 0 && this.fits(radius)) {
       return this.minds(radius) ? pointQueries(this.inCells, frame, this.twinFor(radius)) : undefined;
     }
-    const space = this.spaceFor(radius);
-    space.avoid(query);
+    const space = this.spaceFor(radius, query);
     const twin = this.twinFor(radius);
     return this.inCells.through(new BodyLens(twin, frame, space, this.groundworkOf(radius)), frame, twin);
   }
@@ -97,8 +96,8 @@ export class Bodies {
     return radius > this.clearance && this.unit.surface().cutsCorners;
   }
 
-  private spaceFor(radius: number): FreeSpace {
-    return new FreeSpace(this.surfaceFor(radius), this.frame, Math.max(0, radius - this.clearance));
+  private spaceFor(radius: number, query?: Query): FreeSpace {
+    return new FreeSpace(this.surfaceFor(radius), this.frame, Math.max(0, radius - this.clearance), query);
   }
 
   private surfaceFor(radius: number): BodySurface {

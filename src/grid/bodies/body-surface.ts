@@ -57,7 +57,7 @@ export class BodySurface {
   readonly surface: Surface;
   readonly lattice: Lattice;
   readonly narrows: Narrows;
-  private readonly unit: Unit;
+  readonly unit: Unit;
   private readonly edits: EditReader;
   private readonly chunks: Chunks;
   private seenRevision: number;
@@ -165,12 +165,12 @@ export class BodySurface {
   }
 
   /** Puts one query's discs in the place of the last one's. They stay until another query needs the surface. */
-  wear(patch: Patch): this {
+  wear(patch: Patch, amended: readonly number[] = []): this {
     const before = this.patch;
-    if (patch === before) return this;
+    const isChanged = (cell: number) => before.get(cell) !== patch.get(cell);
+    const cells = patch === before ? amended : [...before.keys(), ...patch.keys()].filter(isChanged);
     this.patch = patch;
-    const cells = [...before.keys(), ...patch.keys()];
-    this.refreshWithNeighbours(cells.filter((cell) => before.get(cell) !== patch.get(cell)));
+    if (cells.length > 0) this.refreshWithNeighbours(cells);
     return this;
   }
 

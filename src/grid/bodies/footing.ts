@@ -35,7 +35,8 @@ export function footingAt(space: FreeSpace, frame: Frame, place: Place, end: End
   if (!space.narrows.ground.isOpen(own)) return undefined;
   if (space.obstaclesAt(own).length === 0) return { cell: own, way: [point] };
   const { tolerance, outerRadius } = space.shape;
-  if (space.discs.get(own)?.some(({ from, reach }) => distance(from, point) < reach - tolerance)) return undefined;
+  if (space.discs?.near.get(own)?.some(({ from, reach }) => distance(from, point) < reach - tolerance))
+    return undefined;
 
   // The body may never be squeezed harder than it already is.
   const { depth } = space.deepest({ from: point, to: point }, layer);
@@ -46,7 +47,7 @@ export function footingAt(space: FreeSpace, frame: Frame, place: Place, end: End
   const isThroughGap = (to: Point) => {
     const line = [place, space.shape.locate(to, layer)];
     return (
-      space.discs.size > 0 && crossesNarrowGap(space.withoutDiscs(), end === 'start' ? line : line.reverse(), true)
+      space.discs !== undefined && crossesNarrowGap(space.withoutDiscs(), end === 'start' ? line : line.reverse(), true)
     );
   };
   const free = pushed && leads(point, pushed, depth) && !isThroughGap(pushed) ? pushed : undefined;

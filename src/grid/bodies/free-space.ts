@@ -1,20 +1,24 @@
 // The places that one query's body can have its middle in, on the plane of cell-shape.ts.
 
-import { append } from '../../core/multimap.js';
-import { type Bounds, distance, type Point } from '../../core/point.js';
+import { distance, type Point } from '../../core/point.js';
 import { between, nearestOnSegment } from '../../core/segment.js';
-import { boundsAround } from '../../map/journal.js';
 import type { Segment } from '../../path/contract.js';
 import type { Query } from '../../path/query.js';
 import { type Frame, scanAround } from '../frame.js';
 import type { Place } from '../lattice.js';
 import { canFollow } from '../surface/line-walk.js';
 import type { Surface } from '../surface/surface.js';
-import { type BodySurface, NO_PATCH, type Patch } from './body-surface.js';
+import { type BodySurface, NO_PATCH } from './body-surface.js';
 import { type Capsule, distanceBetween, distanceTo, sideOf } from './capsule.js';
 import type { CellShape } from './cell-shape.js';
+import { Discs } from './discs.js';
 import { doorIn } from './doors.js';
-import { CLOSED, type Narrows, SIDES, shutSides } from './narrows.js';
+import { type Narrows, SIDES } from './narrows.js';
+
+interface Overlap {
+  readonly obstacle?: Capsule;
+  readonly depth: number;
+}
 
 const NOTHING: readonly Capsule[] = [];
 
@@ -29,58 +33,42 @@ export class FreeSpace {
   readonly shape: CellShape;
   /** How far its middle stays from the borders of open ground. */
   readonly radius: number;
-  /** The discs near each cell. */
-  readonly discs = new Map<number, Capsule[]>();
+  readonly discs: Discs | undefined;
+  /** How often it has looked at a cell or an obstacle. */
+  looks = 0;
   private readonly frame: Frame;
   private readonly shared: BodySurface;
   private readonly known = new Map<number, readonly Capsule[]>();
-  private patch = NO_PATCH;
   private seenWalls = -1;
-  private looks = 0;
-  /** The ends of the lines that were tested, while `watch` runs. */
-  private tested: Place[] | undefined;
-  /** Finds the cells of the discs anew, as it must be done when chunks come and go. */
-  private placeDiscs: (() => void) | undefined;
 
-  constructor(surface: BodySurface, frame: Frame, radius: number) {
+  /** It takes the discs that a query avoids, if it is given one. */
+  constructor(surface: BodySurface, frame: Frame, radius: number, query?: Query) {
     this.frame = frame;
     this.shared = surface;
     this.shape = surface.narrows.shape;
     this.radius = radius;
-  }
-
-  /** Adds the discs that a query avoids. Those that its start overlaps shrink, so that the body can leave them. */
-  avoid(query: Query, frame = this.frame): void {
-    const { shape } = this;
-    const { avoid, from, radius } = query;
-    this.discs.clear();
-    // A copy of the frame keeps the later scans out of the search's count of work.
-    if (frame.lattice.seams && avoid.length > 0) this.placeDiscs = () => this.avoid(query, { ...frame });
-    for (const disc of avoid) {
-      const place = frame.locate(disc.center);
-      const room = place.layer === (from.layer ?? 0) ? distance(from, disc.center) : Infinity;
-      const reach = Math.min(disc.radius + radius, room) - 3 * shape.tolerance;
-      if (reach <= 0) continue;
-      const center = shape.at(place.u, place.v);
-      const capsule = { from: center, to: center, reach };
-      scanAround(frame, place, reach + shape.outerRadius, (cell) => void append(this.discs, cell, capsule));
-    }
+    this.discs = query?.avoid.length ? new Discs(surface, frame, query, (cell) => this.obstaclesAt(cell)) : undefined;
   }
 
   withoutDiscs(): FreeSpace {
     return new FreeSpace(this.shared, this.frame, this.radius);
   }
 
-  /** The surface as this query sees it now. After an edit, call this before all else. */
-  surface(): Surface {
+  /** Takes in edits, but leaves the discs to be laid. */
+  catchUp(): this {
     const { narrows } = this.shared.catchUp().complete();
-    if (this.seenWalls !== narrows.revision) {
-      this.seenWalls = narrows.revision;
-      this.known.clear();
-      this.placeDiscs?.();
-      this.patch = this.discs.size > 0 ? this.makePatch() : NO_PATCH;
-    }
-    return this.shared.wear(this.patch).surface;
+    if (this.seenWalls !== narrows.revision) this.known.clear();
+    this.seenWalls = narrows.revision;
+    this.discs?.catchUp();
+    return this;
+  }
+
+  /** The surface as this query sees it now. After an edit or another query, call this before all else. */
+  surface(): Surface {
+    const { discs, shared } = this.catchUp();
+    if (discs) discs.lay();
+    else shared.wear(NO_PATCH);
+    return shared.surface;
   }
 
   get narrows(): Narrows {
@@ -95,29 +83,15 @@ export class FreeSpace {
     return this.shared.lattice.cellUnder(this.shape.locate(point, layer));
   }
 
-  /** Runs a job, and tells the cells within which it tested lines, and how often it looked at a cell or an obstacle. */
-  watch<T>(job: () => T): { result: T; bounds: Bounds; looks: number } {
-    const { lattice } = this.shared;
-    const tested: Place[] = [];
-    [this.tested, this.looks] = [tested, 0];
-    const result = job();
-    this.tested = undefined;
-    const { min, max } = boundsAround(tested.map(({ u, v }) => ({ x: u, y: v })));
-    const corners = [Math.floor(min.x) - 1, Math.ceil(max.x) + 1].flatMap((u) =>
-      [Math.floor(min.y) - 1, Math.ceil(max.y) + 1].map((v) => lattice.toPoint(u, v)),
-    );
-    return { result, bounds: boundsAround(corners), looks: this.looks };
-  }
-
   /** All that can reach into a cell. */
   obstaclesAt(cell: number): readonly Capsule[] {
     const { narrows } = this.shared;
-    if (narrows.shutAt(cell) === 0) return (this.discs.size > 0 && this.discs.get(cell)) || NOTHING;
+    if (narrows.shutAt(cell) === 0) return this.discs?.near.get(cell) ?? NOTHING;
     let obstacles = this.known.get(cell);
     if (!obstacles) {
       // Even a body of no size cannot cross a wall.
       const reach = Math.max(this.radius - 3 * this.shape.tolerance, this.shape.tolerance / 4);
-      obstacles = narrows.wallsAt(cell, reach).concat(this.discs.get(cell) ?? []);
+      obstacles = narrows.wallsAt(cell, reach).concat(this.discs?.near.get(cell) ?? []);
       this.known.set(cell, obstacles);
     }
     return obstacles;
@@ -137,17 +111,27 @@ export class FreeSpace {
 
   /** Whether a point could follow a line, by the unit's own rules. */
   isOnGround({ from, to }: Segment, layer: number, enter?: (cell: number) => void): boolean {
-    const [start, end] = [this.placeOf(from, layer), this.placeOf(to, layer)];
-    this.tested?.push(start, end);
-    return canFollow(this.shared.narrows.ground, start, end, enter);
+    return canFollow(this.shared.narrows.ground, this.placeOf(from, layer), this.placeOf(to, layer), enter);
+  }
+
+  /** The cells that a line passes through, if it is on the ground. */
+  cellsAlong(line: Segment, layer: number): number[] | undefined {
+    const cells = [this.cellUnder(line.from, layer)];
+    return this.isOnGround(line, layer, (cell) => cells.push(cell)) ? cells : undefined;
   }
 
   /** The obstacle that the body overlaps most along a line on the ground, and how deeply. */
-  deepest(line: Segment, layer: number): { obstacle?: Capsule; depth: number } {
+  deepest(line: Segment, layer: number): Overlap {
+    const cells = this.cellsAlong(line, layer);
+    return cells ? this.deepestIn(cells, line) : { depth: Infinity };
+  }
+
+  /** The same within some of its cells. */
+  deepestIn(cells: readonly number[], line: Segment): Overlap {
     let obstacle: Capsule | undefined;
     let depth = 0;
     const length = distance(line.from, line.to);
-    const look = (cell: number) => {
+    for (const cell of cells) {
       const obstacles = this.obstaclesAt(cell);
       this.looks += 1 + obstacles.length;
       for (let i = 0; i < obstacles.length; i++) {
@@ -159,9 +143,8 @@ export class FreeSpace {
         const overlap = near.reach - distanceBetween(near, line);
         if (overlap > depth + this.shape.tolerance) [obstacle, depth] = [near, overlap];
       }
-    };
-    look(this.cellUnder(line.from, layer));
-    return this.isOnGround(line, layer, look) ? { obstacle, depth } : { depth: Infinity };
+    }
+    return { obstacle, depth };
   }
 
   /** Whether the body can walk a line, overlapping nothing by more than `allowance`. */
@@ -214,20 +197,5 @@ export class FreeSpace {
     const home = this.cellUnder(this.justInside(cell, point), layer) === cell ? cell : this.cellUnder(point, layer);
     const inside = this.justInside(home, point);
     return this.cellUnder(between(inside, point, 2), layer) === home ? point : inside;
-  }
-
-  private makePatch(): Patch {
-    const { shape } = this;
-    const { lattice, narrows } = this.shared;
-    const patch = new Map<number, number>();
-    for (const [cell, discs] of this.discs) {
-      if (narrows.shutAt(cell) === CLOSED) continue;
-      const { u, v } = lattice.placeOf(cell);
-      const center = shape.at(u, v);
-      const isCovered = discs.some(({ from, reach }) => distance(from, center) + shape.outerRadius < reach);
-      const shut = isCovered ? CLOSED : shutSides(shape, shape.outline(u, v), this.obstaclesAt(cell));
-      if (shut & SIDES & ~narrows.shutAt(cell) || shut === CLOSED) patch.set(cell, shut);
-    }
-    return patch;
   }
 }

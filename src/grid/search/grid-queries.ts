@@ -1,8 +1,10 @@
 import { requireNonNegative } from '../../core/checks.js';
 import { distance, type Point, readPoint } from '../../core/point.js';
 import type { Edit, EditReader, UnreadEdits } from '../../map/journal.js';
-import { type Attempt, answered, type Searchable, type WithPath } from '../../path/attempt.js';
+import { type Attempt, answered, type Searchable } from '../../path/attempt.js';
 import type { Chore, PathResult } from '../../path/contract.js';
+import type { Finisher, Line } from '../../path/finishing.js';
+import type { WithPath } from '../../path/path.js';
 import { makePath } from '../../path/path.js';
 import type { PointReader, Query } from '../../path/query.js';
 import type { ChunkedGrid } from '../chunked/chunked-grid.js';
@@ -29,9 +31,10 @@ const LABELLING_SHARE = 1 / 8;
 /** How searches in world units differ from those in cells. Only a body's have more than `present`. */
 export interface Lens {
   /** Puts a result in cells into the caller's terms. */
-  present(result: PathResult<GridPath>, query: Query): PathResult<GridPath>;
+  present(result: PathResult<GridPath>, query: Query, lines?: readonly Line[]): PathResult<GridPath>;
   readonly groundwork?: Chore;
-  readonly finishing?: Searchable<GridPath>['finishing'];
+  readonly setUp?: Chore;
+  finisher?(query: Query): Finisher<GridPath>;
   surface?(): Surface;
   plan?(query: Query): Plan;
   /** The cells that an edit concerns, if they are more than for a point. */
@@ -45,7 +48,7 @@ export class GridQueries implements Searchable<GridPath>, Searcher {
   readonly frame: Frame;
   readonly readPoint: PointReader;
   readonly groundwork: Chore | undefined;
-  readonly finishing: Lens['finishing'];
+  readonly setUp: Chore | undefined;
   private readonly lens: Lens | undefined;
   /** Whose tables guide it: the unit's, or those of the unit whose steps it can take only some of. */
   private readonly guided: Unit;
@@ -58,7 +61,7 @@ export class GridQueries implements Searchable<GridPath>, Searcher {
     this.readPoint = lens ? readPoint : (point, name) => frame.lattice.readCell(point, name);
     this.lens = lens;
     this.groundwork = lens?.groundwork;
-    this.finishing = lens?.finishing;
+    this.setUp = lens?.setUp;
   }
 
   /** The same searches in world units. */
@@ -172,7 +175,11 @@ export class GridQueries implements Searchable<GridPath>, Searcher {
     return there.atCell(start, 0) + Math.min(...[edited, ...beside].map((cell) => onwards.atCell(cell, Infinity)));
   }
 
-  present(result: PathResult<GridPath>, query: Query): PathResult<GridPath> {
+  finisher(query: Query): Finisher<GridPath> | undefined {
+    return this.lens?.finisher?.(query);
+  }
+
+  present(result: PathResult<GridPath>, query: Query, lines?: readonly Line[]): PathResult<GridPath> {
     const { frame, lens } = this;
     const surface = this.surface();
     let answer = isExactOn(this.method, this.unit.rules, surface.lattice) ? result : { ...result, exact: false };
@@ -186,7 +193,7 @@ export class GridQueries implements Searchable<GridPath>, Searcher {
       // A spread that adds a field takes as long as a short search.
       answer = Object.assign({}, answer, { missing });
     }
-    return lens ? lens.present(answer, query) : answer;
+    return lens ? lens.present(answer, query, lines) : answer;
   }
 
   /** Whether a route exists. It takes a search only where something leads one way. */

@@ -12,6 +12,8 @@ import { walk } from './walk.js';
 
 /** From this many corners beside a face, their walls are indexed. A flood from each would cross the same slivers again. */
 const MANY_CORNERS = 32;
+/** The units of work that finding the gaps on a face takes: for each face that its flood comes to, and each corner. */
+const WORK = { face: 1 / 8, corner: 1 };
 
 /** Half a turn or more of open ground at the end of a gap, between the gap and a wall. A route may touch the end there. */
 export interface Room {
@@ -99,32 +101,63 @@ function gapsTo(ground: Ground, walls: readonly number[], place: Place, width: n
   return gaps.sort((a, b) => a.to.x - b.to.x || a.to.y - b.to.y);
 }
 
+/** What is known of a face. */
+interface Survey {
+  readonly work: number;
+  /** The first walls of the corners that may lie within the width of it, until its gaps are known. */
+  corners: readonly number[];
+  gaps?: readonly Gap[];
+}
+
 /** The gaps of less than one width, as far as they have been asked for. */
 export class Gaps {
   private readonly ground: Ground;
   private readonly width: number;
-  /** By face: those of each corner whose first wall it has, and those that touch it. */
+  /** By face: those of each corner whose first wall it has. */
   private readonly own = new Map<number, Map<number, readonly PlacedGap[]>>();
-  private readonly touching = new Map<number, readonly Gap[]>();
+  private readonly surveys = new Map<number, Survey>();
+  /** The walls beside the face whose gaps are being found. */
+  private index: { readonly face: number; readonly walls: readonly number[]; readonly tree: BoxTree } | undefined;
 
   constructor(ground: Ground, width: number) {
     this.ground = ground;
     this.width = width;
   }
 
+  /** Those that touch a face. */
   on(face: number): readonly Gap[] {
-    let gaps = this.touching.get(face);
-    if (!gaps) {
-      const corners = this.cornersBeside(face);
-      this.findTogether(face, corners);
-      gaps = corners.flatMap((corner) => this.ownOf(corner).filter((gap) => gap.faces.includes(face)));
-      this.touching.set(face, gaps);
+    const survey = this.surveyOf(face);
+    if (!survey.gaps) {
+      this.findAhead(face, 1);
+      survey.gaps = survey.corners.flatMap((corner) => this.ownOf(corner).filter((gap) => gap.faces.includes(face)));
+      [survey.corners, this.index] = [[], undefined];
     }
-    return gaps;
+    return survey.gaps;
+  }
+
+  /** The units of work that finding those takes if none is known. */
+  workOn(face: number): number {
+    return this.surveyOf(face).work;
+  }
+
+  /** Finds the gaps of a share of the corners beside a face, with one flood for all if many are unknown. */
+  findAhead(face: number, share: number): void {
+    const { ground, width, own } = this;
+    const { x, y, faceOf } = ground.faces;
+    const { corners } = this.surveyOf(face);
+    const isUnknown = (corner: number) => !own.get(faceOf[corner])?.has(corner);
+    if (this.index?.face !== face && corners.filter(isUnknown).length >= MANY_CORNERS) this.indexWalls(face);
+    const index = this.index?.face === face ? this.index : undefined;
+    for (const corner of corners.slice(0, Math.ceil(share * corners.length)).filter(isUnknown)) {
+      const near = index?.tree.search(x[corner] - width, y[corner] - width, x[corner] + width, y[corner] + width);
+      const walls = index && near?.map((i) => index.walls[i]);
+      if (walls) this.keep(corner, gapsTo(ground, walls, placeOfCorner(ground, corner), width, corner));
+      else this.ownOf(corner);
+    }
   }
 
   forget(changed: readonly number[]): void {
-    if (this.own.size + this.touching.size === 0) return;
+    if (this.own.size + this.surveys.size === 0) return;
     const { faces, carving } = this.ground;
     // The faces of one edit lie together, so one look round serves many of them.
     const groups: { bounds: Bounds; layer: number }[] = [];
@@ -139,19 +172,20 @@ export class Gaps {
     for (const { bounds, layer } of groups) for (const face of carving.facesIn(bounds, layer)) this.drop(face);
   }
 
-  /** The first walls of the corners that may lie within the width of a face, along the ground. */
-  private cornersBeside(face: number): number[] {
-    const { at } = this.ground.corners;
-    return this.wallsBeside(face, 1, (wall) => (at[wall] === wall ? wall : NONE));
+  private surveyOf(face: number): Survey {
+    let survey = this.surveys.get(face);
+    if (!survey) {
+      const { at } = this.ground.corners;
+      const { walls, faces } = this.wallsBeside(face, 1, (wall) => (at[wall] === wall ? wall : NONE));
+      survey = { work: Math.ceil(WORK.face * faces + WORK.corner * walls.length), corners: walls };
+      this.surveys.set(face, survey);
+    }
+    return survey;
   }
 
-  /** Finds the gaps of the corners beside a face with one flood for all, if many are unknown. */
-  private findTogether(face: number, corners: readonly number[]): void {
-    const { ground, width, own } = this;
-    const { x, y, next, faceOf } = ground.faces;
-    const unknown = corners.filter((corner) => !own.get(faceOf[corner])?.has(corner));
-    if (unknown.length < MANY_CORNERS) return;
-    const walls = this.wallsBeside(face, 2, (wall) => next[wall]);
+  private indexWalls(face: number): void {
+    const { x, y, next } = this.ground.faces;
+    const { walls } = this.wallsBeside(face, 2, (wall) => next[wall]);
     const boxes = new Float64Array(4 * walls.length);
     for (const [i, wall] of walls.entries()) {
       const end = next[wall];
@@ -160,16 +194,15 @@ export class Gaps {
       boxes[4 * i + 2] = Math.max(x[wall], x[end]);
       boxes[4 * i + 3] = Math.max(y[wall], y[end]);
     }
-    const tree = new BoxTree(boxes);
-    for (const corner of unknown) {
-      const near = tree.search(x[corner] - width, y[corner] - width, x[corner] + width, y[corner] + width);
-      const candidates = near.map((i) => walls[i]);
-      this.keep(corner, gapsTo(ground, candidates, placeOfCorner(ground, corner), width, corner));
-    }
+    this.index = { face, walls, tree: new BoxTree(boxes) };
   }
 
   /** The walls of which a part may lie within some widths of a face. It runs to the start of `endOf`, or is `NONE`. */
-  private wallsBeside(face: number, widths: number, endOf: (wall: number) => number): number[] {
+  private wallsBeside(
+    face: number,
+    widths: number,
+    endOf: (wall: number) => number,
+  ): { walls: number[]; faces: number } {
     const { ground } = this;
     const { faces, across, stamps } = ground;
     const { x, y, next, faceOf, firstEdge } = faces;
@@ -205,12 +238,13 @@ export class Gaps {
         edge = next[edge];
       } while (edge !== firstEdge[near]);
     }
-    return found;
+    return { walls: found, faces: reached.length };
   }
 
   private drop(face: number): void {
     this.own.delete(face);
-    this.touching.delete(face);
+    this.surveys.delete(face);
+    if (this.index?.face === face) this.index = undefined;
   }
 
   private boundsNear(face: number, widths: number): Bounds {

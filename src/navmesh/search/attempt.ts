@@ -4,26 +4,29 @@
 // and only then does a second pass weigh where to cross each crease. A partial path may need one more, for how near
 // the goal it can come.
 import { hypot } from '../../core/maths.js';
-import { type Bounds, lineLength } from '../../core/point.js';
+import { type Bounds, distance, lineLength } from '../../core/point.js';
 import type { Edit } from '../../map/journal.js';
-import type { Attempt, Verdict, WithPath } from '../../path/attempt.js';
+import type { Attempt, Verdict } from '../../path/attempt.js';
 import type { Path, PathResult, Reason } from '../../path/contract.js';
+import type { WithPath } from '../../path/path.js';
 import type { Query } from '../../path/query.js';
 import { NONE } from '../faces.js';
 import { overlap, squareAround } from '../geometry.js';
 import { CREASE, RATE_BORDER } from '../ground/corners.js';
+import { gapTo } from '../ground/locate.js';
 import { heightOf } from '../ground/place.js';
 import type { View } from '../view.js';
 import { firstBlockedLeg, retrace } from './check-path.js';
 import { Estimate } from './estimate.js';
-import { type LocatedQuery, locateQuery } from './located-query.js';
-import { Lookout } from './lookout.js';
+import { type GoalPlace, type LocatedQuery, locateQuery } from './located-query.js';
+import { Lookout, type Nearest } from './lookout.js';
 import { GOAL, type Node } from './nodes.js';
 import { type Guide, type Outcome, Polyanya } from './polyanya.js';
 import { Refraction } from './refraction.js';
 import { Repair } from './repair.js';
 import { cutShort, pathAlong, roughPath, routeTo } from './route.js';
 import { loadSearch, type Progress, readProgress, type SavedSearch, saveSearch } from './saved-search.js';
+import { Tolls } from './tolls.js';
 
 /** What an attempt needs of its pathfinder. */
 export interface Searcher {
@@ -57,6 +60,8 @@ export class MeshAttempt implements Attempt {
     furthest: 0,
     mendedTo: NONE,
     isOutrun: false,
+    sinceDraft: undefined,
+    tolls: {},
     signature: undefined,
     leastRate: 0,
     refusal: undefined,
@@ -87,6 +92,7 @@ export class MeshAttempt implements Attempt {
 
   run(until: number): PathResult | undefined {
     const { search, lookout, progress, query } = this;
+    progress.sinceDraft = undefined;
     if (progress.refusal) {
       search.work++;
       return { status: 'none', reason: progress.refusal, expanded: search.work - 1 };
@@ -106,6 +112,7 @@ export class MeshAttempt implements Attempt {
     const { search, progress } = this;
     const { view } = this.searcher;
     const located = locateQuery(view, this.query);
+    progress.sinceDraft ??= 'edited';
     progress.furthest = Math.max(progress.furthest, search.work - progress.mending);
     progress.isOutrun ||= progress.mending > OUTRUN.times * progress.furthest + OUTRUN.work;
     if (typeof located === 'string' || progress.refusal || progress.signature === undefined) this.start(located);
@@ -119,8 +126,18 @@ export class MeshAttempt implements Attempt {
     return true;
   }
 
-  review(): Verdict {
-    return this.progress.isOutrun && !this.progress.refusal ? 'outrun' : 'holds';
+  review(draft: PathResult): Verdict {
+    const { search, progress } = this;
+    if (progress.isOutrun && !progress.refusal && progress.sinceDraft !== 'damaged') {
+      // For a point, the regions have told that there is a route.
+      const { barriers, shortfall } = search.waypoints.located;
+      const isRefuted = draft.status !== 'found' && draft.reason === 'unreachable' && !barriers && !shortfall;
+      return isRefuted ? 'void' : 'outrun';
+    }
+    if (progress.sinceDraft !== 'edited') return progress.sinceDraft ? 'repairing' : 'holds';
+    // A route whose crossings have slid, or that an earlier pass found, may lead where this one has not searched.
+    const mayStray = search.hasMetBorder || progress.draft !== undefined;
+    return !mayStray || (draft.status !== 'none' && this.stillServes(draft.path)) ? 'holds' : 'repairing';
   }
 
   save(isForFrame: boolean): SavedSearch {
@@ -130,7 +147,7 @@ export class MeshAttempt implements Attempt {
   release(): void {
     const { search } = this;
     const idle = spares.get(search.view);
-    search.observer = search.guide = undefined;
+    search.observer = search.guide = search.tolls = undefined;
     if (!idle) spares.set(search.view, [this.lookout]);
     else if (idle.length < SPARES_KEPT) idle.push(this.lookout);
   }
@@ -148,7 +165,8 @@ export class MeshAttempt implements Attempt {
     if (search.ground.leastRate > progress.leastRate) this.sign(located);
     this.catchUp(located);
     progress.repair ??= new Repair(this.lookout);
-    return progress.repair.add(placed);
+    if (progress.repair.add(placed)) progress.sinceDraft = 'damaged';
+    return true;
   }
 
   /** Starts from scratch. Whatever work has been done counts as spent on mending. */
@@ -156,6 +174,7 @@ export class MeshAttempt implements Attempt {
     const { search, progress } = this;
     this.lookout.reset();
     progress.mending = search.work;
+    progress.sinceDraft &&= 'damaged';
     progress.mendedTo = NONE;
     progress.signature = progress.failure = progress.draft = progress.repair = progress.refraction = undefined;
     search.edits = 'none';
@@ -185,7 +204,8 @@ export class MeshAttempt implements Attempt {
 
   private aim(located: LocatedQuery): void {
     const { search } = this;
-    const { goals, center } = located;
+    const { goals, center, barriers } = located;
+    search.tolls = barriers?.gaps && new Tolls(search.ground, barriers.gaps, this.progress.tolls);
     const isRanged = center && !this.lookout.nearest;
     search.estimate = isRanged
       ? new Estimate(search.view, [center], this.query.range)
@@ -280,6 +300,10 @@ export class MeshAttempt implements Attempt {
       progress.draft = draft;
       return { ...draft, expanded: search.work };
     }
+    if (lookout.nearest && progress.repair && this.hasLostNearest(lookout.nearest)) {
+      this.start(locateQuery(search.view, query));
+      return this.run(until);
+    }
     const last = lookout.nearest?.node ?? end;
     const isCut = search.open.size > 0 || (progress.repair?.soonest ?? Infinity) < Infinity;
     if (last === 'exhausted') return this.giveUp(isCut, !search.hasMetBorder && !lookout.hasMetDisc, until);
@@ -296,6 +320,19 @@ export class MeshAttempt implements Attempt {
     const reason = progress.failure;
     if (reason) return { status: 'partial', path: cutShort(path, query.maxCost, last.rate), reason, expanded, exact };
     return path.cost <= query.maxCost ? this.resultOf(path, last, exact) : this.giveUp(true, exact, until);
+  }
+
+  /** Whether edits have cut off the nearest place that it found, or have let it come as near as a goal would. */
+  private hasLostNearest({ node, layers, gap }: Nearest): boolean {
+    const { search, query } = this;
+    const located = locateQuery(search.view, query) as LocatedQuery;
+    const toGoal = (goal: GoalPlace) => gapTo(search.ground, goal.faces[0], goal, query.targets[goal.target]);
+    const snapped = located.center ? query.range + distance(located.center, query.targets[0]) : -Infinity;
+    const atGoal = located.goals.reduce((most, goal) => Math.max(most, toGoal(goal)), snapped);
+    return (
+      node.cost === Infinity ||
+      ((layers === 0 || located.shortfall !== undefined) && gap <= atGoal + search.ground.scale.tolerance)
+    );
   }
 
   /** Says that there is no route, or goes on to find how near one comes. `isCut` if the cost limit may be why. */

@@ -1,16 +1,15 @@
 // What stands in the way of one body though it is not on the mesh: gaps that are too narrow for it, and the discs that
 // it avoids. Cones pass through barriers, and each leg that a search is about to take is tested against those it met.
-import { append } from '../../core/multimap.js';
 import { distance, type Point } from '../../core/point.js';
 import { between, shareAlong } from '../../core/segment.js';
 import type { Disc } from '../../path/contract.js';
-import { CIRCLE_SIDES, distanceToSegment, ROUNDING_SLACK, ringAround, side } from '../geometry.js';
-import { type Gap, gapsFrom, type Room } from '../ground/gaps.js';
+import { CIRCLE_SIDES, distanceToSegment, ringAround, side } from '../geometry.js';
+import type { Gap, Gaps, Room } from '../ground/gaps.js';
 import type { Ground } from '../ground/ground.js';
-import { locateNear } from '../ground/locate.js';
 import type { Place } from '../ground/place.js';
 import { walk } from '../ground/walk.js';
 import type { View } from '../view.js';
+import { AvoidedDiscs, type Body, reachOf } from './avoided-discs.js';
 
 /** A disc is as wide as both bodies. */
 export type Barrier = Gap | Disc;
@@ -31,12 +30,6 @@ export interface Leg {
   readonly face?: number;
 }
 
-/** The size of a body, and what it avoids. */
-export interface Body {
-  readonly radius: number;
-  readonly avoid: readonly Disc[];
-}
-
 /** In tolerances, how far before a gap a partial path ends. */
 const SHORT_OF_GAP = 1000;
 
@@ -48,39 +41,23 @@ export function marginOf({ tiling, scale }: Ground, radius: number): number {
 export class Barriers {
   /** No edit further than this from a leg can put a barrier across it. */
   readonly reach: number;
+  /** Those of the mesh that may be too narrow, if the body is wider than its clearance. */
+  readonly gaps: Gaps | undefined;
   private readonly view: View;
   /** The narrowest gap in the mesh that the body fits. */
   private readonly width: number;
-  private readonly discsOn = new Map<number, { disc: Disc; index: number }[]>();
-  private readonly gapsOfDiscs = new Map<number, Gap[]>();
+  private readonly discs: AvoidedDiscs | undefined;
   private readonly known = new Map<number, readonly Barrier[]>();
   private readonly ringCorners = new Map<number, readonly RingCorner[]>();
 
-  private constructor(view: View, { radius, avoid }: Body, start: Point) {
+  private constructor(view: View, body: Body, start: Point) {
     const { ground } = view;
-    const { tolerance } = ground.scale;
-    const margin = marginOf(ground, radius);
+    const margin = marginOf(ground, body.radius);
     this.view = view;
-    this.width = 2 * margin - tolerance;
-    this.reach = avoid.reduce((most, disc) => Math.max(most, 2 * (disc.radius + radius)), 2 * margin);
-    const standing: { place: Place; size: number }[] = [];
-    for (const [index, { center, radius: size }] of avoid.entries()) {
-      const place = locateNear(ground, center, size + radius);
-      if (!place) continue;
-      // A body that overlaps a disc may come no nearer, and so can leave it.
-      const disc = { center, radius: Math.min(size + radius, distance(center, start)) };
-      for (const face of ground.facesAround(place.faces[0], center, ROUNDING_SLACK * (size + radius)))
-        append(this.discsOn, face, { disc, index });
-      if (distance(place, center) > tolerance) continue;
-      for (const gap of gapsFrom(ground, place, size + radius + margin - tolerance)) this.noteGap(gap, gap.faces);
-      for (const other of standing) {
-        if (distance(place, other.place) >= size + other.size + 2 * radius - tolerance) continue;
-        const reached: number[] = [];
-        const gap = { from: { x: place.x, y: place.y }, to: { x: other.place.x, y: other.place.y } };
-        if (walk(ground, place, other.place, { reached }) !== undefined) this.noteGap(gap, reached);
-      }
-      standing.push({ place, size });
-    }
+    this.width = 2 * margin - ground.scale.tolerance;
+    this.reach = reachOf(body, margin);
+    this.gaps = this.width > 0 ? view.gapsBelow(this.width) : undefined;
+    this.discs = body.avoid.length > 0 ? new AvoidedDiscs(ground, body, start, margin) : undefined;
   }
 
   /** Undefined if the body can go wherever a point can. */
@@ -93,39 +70,35 @@ export class Barriers {
   on(face: number): readonly Barrier[] {
     let barriers = this.known.get(face);
     if (!barriers) {
-      const { width } = this;
-      const gaps = width > 0 ? this.view.gapsBelow(width).on(face) : [];
-      barriers = [
-        ...gaps.filter(({ from, to }) => distance(from, to) < width),
-        ...(this.gapsOfDiscs.get(face) ?? []),
-        ...(this.discsOn.get(face) ?? []).map(({ disc }) => disc),
-      ];
+      const narrow = this.gaps?.on(face).filter(({ from, to }) => distance(from, to) < this.width) ?? [];
+      barriers = [...narrow, ...(this.discs?.gapsOn(face) ?? []), ...this.discsOn(face)];
       this.known.set(face, barriers);
     }
     return barriers;
   }
 
+  discsOn(face: number): Disc[] {
+    return this.discs?.on(face).map(({ disc }) => disc) ?? [];
+  }
+
   /** The discs that a place lies within. */
   discsOver(place: Place): Disc[] {
-    const { tolerance } = this.view.ground.scale;
-    const discs = (this.discsOn.get(place.faces[0]) ?? []).map(({ disc }) => disc);
-    return discs.filter(({ center, radius }) => distance(center, place) < radius - tolerance);
+    return this.discsOn(place.faces[0]).filter(this.covering(place));
   }
 
   /** Where in a face a route can turn to get round a disc. */
   ringCornersOn(face: number): readonly RingCorner[] {
-    const discs = this.discsOn.get(face);
-    let corners = discs && this.ringCorners.get(face);
-    if (discs && !corners) {
+    let corners = this.discs && this.ringCorners.get(face);
+    if (this.discs && !corners) {
       const { faces, scale } = this.view.ground;
-      corners = discs
-        .flatMap(({ disc, index }) =>
-          ringAround(disc.center, disc.radius).map(({ x, y }, i) => ({ x, y, disc, key: CIRCLE_SIDES * index + i })),
-        )
-        .filter(
-          (corner) =>
-            !faces.excludes(face, corner, scale.noise) && this.discsOver({ ...corner, faces: [face] }).length === 0,
-        );
+      const discs = this.discs.on(face);
+      corners = discs.flatMap(({ disc, index }) => {
+        const isTouching = (other: Disc) => distance(other.center, disc.center) < other.radius + 2 * disc.radius;
+        const touching = discs.map((other) => other.disc).filter(isTouching);
+        return ringAround(disc.center, disc.radius)
+          .map(({ x, y }, i) => ({ x, y, disc, key: CIRCLE_SIDES * index + i }))
+          .filter((corner) => !faces.excludes(face, corner, scale.noise) && !touching.some(this.covering(corner)));
+      });
       this.ringCorners.set(face, corners);
     }
     return corners ?? [];
@@ -160,8 +133,8 @@ export class Barriers {
     return least;
   }
 
-  private noteGap(gap: Gap, faces: readonly number[]): void {
-    for (const face of new Set(faces)) append(this.gapsOfDiscs, face, gap);
+  private covering(point: Point): (disc: Disc) => boolean {
+    return ({ center, radius }) => distance(center, point) < radius - this.view.ground.scale.tolerance;
   }
 }
 

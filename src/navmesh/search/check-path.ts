@@ -15,7 +15,8 @@ import { addSlopeChanges, lineCost } from '../ground/profile.js';
 import { cast } from '../ground/raycast.js';
 import { walk } from '../ground/walk.js';
 import type { View } from '../view.js';
-import { Barriers, type Body } from './barriers.js';
+import type { Body } from './avoided-discs.js';
+import { Barriers } from './barriers.js';
 import { isShortWay } from './footing.js';
 
 /** A point with the faces on every side of it, since a path does not say which side of a pinch it means. */

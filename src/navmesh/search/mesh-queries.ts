@@ -3,19 +3,18 @@ import { hypot } from '../../core/maths.js';
 import type { Point } from '../../core/point.js';
 import type { EditableMap } from '../../map/editable-map.js';
 import type { Edit, EditReader, UnreadEdits } from '../../map/journal.js';
-import type { Attempt, Searchable, WithPath } from '../../path/attempt.js';
+import type { Attempt, Searchable } from '../../path/attempt.js';
 import type { Path, PathResult } from '../../path/contract.js';
-import { finish, type Steps } from '../../path/preparable.js';
+import { drawAtOnce, type Line } from '../../path/finishing.js';
+import type { WithPath } from '../../path/path.js';
 import { type Query, ROUNDING } from '../../path/query.js';
 import type { Features, Rules } from '../features.js';
-import { locateNear } from '../ground/locate.js';
 import type { View } from '../view.js';
 import { MeshAttempt } from './attempt.js';
 import { marginOf } from './barriers.js';
 import { affordablePart, firstBlockedLeg, retrace } from './check-path.js';
-import { Clearing } from './clearing.js';
-import { keepClear } from './keep-clear.js';
 import type { LocatedQuery } from './located-query.js';
+import { MeshLine } from './mesh-line.js';
 import type { Guide } from './polyanya.js';
 import type { SavedSearch } from './saved-search.js';
 
@@ -34,7 +33,6 @@ export class MeshQueries implements Searchable {
   private readonly mesh: EditedMesh;
   private readonly rules: Rules;
   private readonly viewer: () => View;
-  private readonly clearings = new WeakMap<Path, Clearing>();
   private tables: Accelerator | undefined;
 
   constructor(mesh: EditedMesh, rules: Rules) {
@@ -102,35 +100,20 @@ export class MeshQueries implements Searchable {
     return Math.max(0, gapOf(from) + onward - range - 2 * snap - 4 * radius) * ground.leastRate;
   }
 
-  finishing(draft: WithPath<Path>, _: Path | undefined, query: Query): Clearing | undefined {
-    if (!this.isWide(query)) return undefined;
-    const clearing = new Clearing(this, draft, query, () => this.clear(draft, query));
-    this.clearings.set(draft.path, clearing);
-    return clearing;
+  finisher(query: Query): MeshLine | undefined {
+    return query.radius > 0 && marginOf(this.view.ground, query.radius) > 0 ? new MeshLine(this, query) : undefined;
   }
 
   /** A wide body's path is moved off the corners. The cheapest way for a point is then no longer surely its own. */
-  present(result: PathResult, query: Query): PathResult {
-    if (result.status === 'none' || !this.isWide(query)) return result;
-    const { view } = this;
-    const path = this.clearings.get(result.path)?.path ?? finish(this.clear(result, query));
-    this.clearings.delete(result.path);
+  present(result: PathResult, query: Query, lines?: readonly Line[]): PathResult {
+    const line = this.finisher(query);
+    if (result.status === 'none' || !line) return result;
+    const path = line.join(result, lines ?? drawAtOnce(line, line.stretchesOf(result)));
     if (path === result.path) return result;
     const { expanded } = result;
     if (path.cost <= query.maxCost * ROUNDING) return { ...result, path, exact: false };
     const reason = result.status === 'partial' ? result.reason : 'over-limit';
     if (!query.partial) return { status: 'none', reason, expanded, exact: false };
-    return { status: 'partial', path: affordablePart(view, path, query.maxCost), reason, expanded, exact: false };
-  }
-
-  private isWide({ radius }: Query): boolean {
-    return radius > 0 && marginOf(this.view.ground, radius) > 0;
-  }
-
-  private clear(result: WithPath<Path>, query: Query): Steps<Path> {
-    const { view } = this;
-    const goal = result.status === 'found' && query.range === 0 ? [query.targets[result.goalIndex ?? 0]] : [];
-    const ends = [query.from, ...goal].map((end) => locateNear(view.ground, end, query.snap));
-    return keepClear(view, result.path, query, ends);
+    return { status: 'partial', path: affordablePart(this.view, path, query.maxCost), reason, expanded, exact: false };
   }
 }

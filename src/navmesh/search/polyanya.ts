@@ -11,6 +11,7 @@ import type { LocatedQuery } from './located-query.js';
 import * as nodeConstants from './nodes.js';
 import { type Node, Nodes } from './nodes.js';
 import { type Cone, LOOK_AGAIN, type Onlooker, Sweep } from './sweep.js';
+import type { Tolls } from './tolls.js';
 import { Waypoints } from './waypoints.js';
 import type { Wedge } from './wedges.js';
 
@@ -79,6 +80,7 @@ export class Polyanya implements Onlooker {
   estimate!: Estimate;
   guide: Guide | undefined = undefined;
   observer: Observer | undefined = undefined;
+  tolls: Tolls | undefined = undefined;
 
   constructor(view: View) {
     this.view = view;
@@ -103,7 +105,7 @@ export class Polyanya implements Onlooker {
 
   /** A node that ends the route stays in the open list, so the next call gives it again. */
   run(until: number, limit: number): Outcome {
-    const { open, sweep, nodes } = this;
+    const { open, sweep, nodes, tolls } = this;
     const isEdited = this.edits !== 'none';
     while (this.work < until) {
       let cone = this.nextCone;
@@ -118,6 +120,7 @@ export class Polyanya implements Onlooker {
           const node = nodes.all[~item];
           const isCurrent = cost === node.cost && (node.flags & IS_OPEN) !== 0;
           if (isCurrent && (node.kind === GOAL || node.kind === IN_RANGE)) return node;
+          if (tolls !== undefined && isCurrent && !this.admits(tolls, this.waypoints.placeOf(node).faces, until)) break;
           open.pop();
           if (!isCurrent) continue;
           node.flags &= ~IS_OPEN;
@@ -128,8 +131,17 @@ export class Polyanya implements Onlooker {
         cone = sweep.cones[open.pop()];
       }
       const { entry } = cone;
-      if (entry !== NONE) this.work++;
       const isStale = isEdited && sweep.isStale(cone);
+      if (
+        tolls !== undefined &&
+        entry >= 0 &&
+        !isStale &&
+        !tolls.admits(this.ground.faces.faceOf[entry], this, until)
+      ) {
+        this.nextCone = cone;
+        break;
+      }
+      if (entry !== NONE) this.work++;
       if (entry >= 0 && !isStale) this.advance(cone);
       else {
         sweep.spend(cone);
@@ -190,6 +202,10 @@ export class Polyanya implements Onlooker {
     // A corner that is of no use from here is recorded too: that rules out every dearer way round it.
     node.turns = isPointed ? ground.corners.turnsAt(spot, dx, dy) : turns;
     if (node.turns !== 0) this.enqueue(node, cost + this.restFrom(node, face));
+  }
+
+  private admits(tolls: Tolls, faces: readonly number[], until: number): boolean {
+    return faces.every((face) => tolls.admits(face, this, until));
   }
 
   private adopt(root: Node, node: Node): void {

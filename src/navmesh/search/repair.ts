@@ -8,6 +8,7 @@
 // goes through some stages within the search's budget, while the search and any further damage wait.
 import { requireArray, requireFinite, requireInteger } from '../../core/checks.js';
 import type { Bounds } from '../../core/point.js';
+import { isBesideLine } from '../../core/segment.js';
 import type { Edit } from '../../map/journal.js';
 import { NONE } from '../faces.js';
 import { overlap, squareAround, widened } from '../geometry.js';
@@ -54,13 +55,8 @@ export interface SavedRepair {
 }
 
 /** Whether the leg that leads to a node touches a rectangle. A link counts only where it lands. */
-function legTouches(node: Node, { min, max }: Bounds): boolean {
-  const from = node.flags & BY_LINK ? node : node.parent;
-  if (Math.max(from.x, node.x) < min.x || Math.min(from.x, node.x) > max.x) return false;
-  if (Math.max(from.y, node.y) < min.y || Math.min(from.y, node.y) > max.y) return false;
-  const [dx, dy] = [node.x - from.x, node.y - from.y];
-  const offset = dx * (min.y + max.y - 2 * from.y) - dy * (min.x + max.x - 2 * from.x);
-  return Math.abs(offset) <= Math.abs(dx) * (max.y - min.y) + Math.abs(dy) * (max.x - min.x);
+function legTouches(node: Node, box: Bounds): boolean {
+  return isBesideLine(box, node.flags & BY_LINK ? [node] : [node.parent, node], 0);
 }
 
 export class Repair {
@@ -100,16 +96,14 @@ export class Repair {
     return this.stage !== DONE;
   }
 
-  /** Takes on edits that have bounds. Returns false if they concern a search for the nearest place, which cannot be repaired. */
+  /** Takes on edits that have bounds. Returns whether any lies where the search has been. */
   add(edits: readonly Edit[]): boolean {
-    const { record, nearest } = this.lookout;
-    for (const edit of edits) {
-      const damage = damageOf(this.search, edit);
-      if (!damage.opensPocket && record.rootsOver(damage.box).length === 0) continue;
-      if (nearest) return false;
-      addDamage(this.waiting, damage);
-    }
-    return true;
+    const { search, lookout } = this;
+    const damage = edits
+      .map((edit) => damageOf(search, edit))
+      .filter(({ opensPocket, box }) => opensPocket || lookout.record.rootsOver(box).length > 0);
+    for (const one of damage) addDamage(this.waiting, one);
+    return damage.length > 0;
   }
 
   /** Leaves out the edits that it has not begun on. */

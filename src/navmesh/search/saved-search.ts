@@ -1,9 +1,17 @@
 // An open search as JSON-safe data. The numbers of edges differ between a mesh and its copy, so edges go by position.
-import { refuse, requireBoolean, requireFinite, requireInteger, requireNonNegative } from '../../core/checks.js';
+import {
+  refuse,
+  requireBoolean,
+  requireFinite,
+  requireInteger,
+  requireNonNegative,
+  requireOneOf,
+} from '../../core/checks.js';
 import { readPoint } from '../../core/point.js';
+import { mapValues } from '../../core/saved-values.js';
 import { loadNumber, type SavedNumber, saveNumber } from '../../core/snapshot.js';
-import type { WithPath } from '../../path/attempt.js';
 import type { Path, Reason } from '../../path/contract.js';
+import type { WithPath } from '../../path/path.js';
 import { requirePath } from '../../path/path.js';
 import { NONE } from '../faces.js';
 import { CREASE, RATE_BORDER } from '../ground/corners.js';
@@ -26,6 +34,10 @@ export interface Progress {
   /** The key up to which the search is doing again what it had done, or `NONE`. */
   mendedTo: number;
   isOutrun: boolean;
+  /** What edits have done since its last draft: come at all, or come where it has searched. */
+  sinceDraft?: 'edited' | 'damaged';
+  /** What it has paid for finding gaps; see tolls.ts. */
+  tolls: Record<string, number>;
   signature?: string;
   /** That of the ground when the signature was taken. */
   leastRate: number;
@@ -203,6 +215,8 @@ export function readProgress(lookout: Lookout, saved: SavedSearch): Progress {
     furthest: requireNonNegative(saved.furthest, 'furthest'),
     mendedTo: requireFinite(saved.mendedTo, 'mendedTo'),
     isOutrun: requireBoolean(saved.isOutrun, 'isOutrun'),
+    sinceDraft: saved.sinceDraft && requireOneOf(saved.sinceDraft, 'sinceDraft', ['edited', 'damaged'] as const),
+    tolls: mapValues(saved.tolls, (paid) => requireInteger(paid, 'a toll')),
     signature,
     leastRate: requireNonNegative(saved.leastRate, 'leastRate'),
     refusal,

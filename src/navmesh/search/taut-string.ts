@@ -43,6 +43,14 @@ function tangent(a: Pin, b: Pin): Tangent {
   return { from: touch(a, heading), heading, length: apart * cosine };
 }
 
+/** The spot of the straight part between two pins that is nearest to a point, but a gap short of its ends. */
+export function spotBetween(a: Pin, b: Pin, near: Point, gap: number): Point {
+  const { from, heading, length } = tangent(a, b);
+  const least = Math.min(gap, length / 2);
+  const along = clamp(dot(heading, { x: near.x - from.x, y: near.y - from.y }), least, length - least);
+  return { x: from.x + along * heading.x, y: from.y + along * heading.y };
+}
+
 const cross = (a: Vector, b: Vector) => a.x * b.y - a.y * b.x;
 const dot = (a: Vector, b: Vector) => a.x * b.x + a.y * b.y;
 

@@ -1,7 +1,8 @@
 import { distance, type Point } from '../../core/point.js';
 import type { Edit, EditReader, UnreadEdits } from '../../map/journal.js';
-import type { Attempt, Searchable, WithPath } from '../../path/attempt.js';
+import type { Attempt, Searchable } from '../../path/attempt.js';
 import type { PathResult } from '../../path/contract.js';
+import type { WithPath } from '../../path/path.js';
 import type { Query } from '../../path/query.js';
 import { TOUCHING } from '../level/contact.js';
 import { pointOn } from '../level/footing.js';

@@ -1,7 +1,8 @@
 import type { Vector3 } from '../../core/point.js';
 import type { Edit, EditReader, UnreadEdits } from '../../map/journal.js';
-import { type Attempt, answered, type Searchable, type WithPath } from '../../path/attempt.js';
+import { type Attempt, answered, type Searchable } from '../../path/attempt.js';
 import type { Path, PathResult } from '../../path/contract.js';
+import type { WithPath } from '../../path/path.js';
 import type { Query } from '../../path/query.js';
 import { distanceBetween, grownBy, readVoxel, routeLength, voxelOf } from '../voxel.js';
 import { VoxelGoal } from './goal.js';
