@@ -21,8 +21,6 @@ export interface Line {
   readonly cost?: number;
 }
 
-export const NO_LINE: Line = { points: [] };
-
 /** How a map draws the line for one query. */
 export interface Finisher<P extends Path<unknown>, S extends Stretch = Stretch> {
   /** Changes when half-drawn lines cannot go on, though no edit is beside them. */

@@ -1,12 +1,11 @@
 // Turns a route of cells into a path in world units that keeps a body clear. Each leg is drawn by itself.
 import { distance, type Point } from '../../core/point.js';
 import type { Path, PathLink } from '../../path/contract.js';
-import { type Line, NO_LINE, type Stretch } from '../../path/finishing.js';
+import type { Line, Stretch } from '../../path/finishing.js';
 import { makePath, walksOf } from '../../path/path.js';
 import type { Steps } from '../../path/preparable.js';
 import type { Frame } from '../frame.js';
 import type { GridPath } from '../grid-path.js';
-import { canFollow } from '../surface/line-walk.js';
 import { distanceTo } from './capsule.js';
 import type { Tip } from './footing.js';
 import type { FreeSpace } from './free-space.js';
@@ -26,8 +25,6 @@ export interface Leg extends Stretch {
 
 /** Points this many cells apart differ only by rounding. */
 const ROUNDED = 1e-7;
-/** So many looks at a cell or an obstacle make a unit of work. */
-const LOOKS_PER_WORK = 3;
 
 export class BodyLine {
   private readonly space: FreeSpace;
@@ -48,25 +45,10 @@ export class BodyLine {
     return legs;
   }
 
-  /** Gives nothing for a leg that has been blocked since it was found. */
   *draw({ route, before, after }: Leg): Steps<Line> {
-    const { space } = this;
     const { lattice } = this.frame;
     const [from, to] = route.map((point) => lattice.locate(point, 'a point'));
-    if (!canFollow(space.surface(), from, to)) return NO_LINE;
-    const drawing = new LegDrawer(space, lattice, from.layer).draw(
-      lattice.cellUnder(from),
-      lattice.cellUnder(to),
-      before,
-      after,
-    );
-    for (;;) {
-      const { looks } = space;
-      const next = drawing.next();
-      yield Math.ceil((space.looks - looks) / LOOKS_PER_WORK);
-      if (next.done) return { points: next.value };
-      space.surface();
-    }
+    return { points: yield* new LegDrawer(this.space, lattice, from.layer).draw(from, to, before, after) };
   }
 
   /** The path that the lines of a route's legs make. */

@@ -122,29 +122,30 @@ export class FreeSpace {
 
   /** The obstacle that the body overlaps most along a line on the ground, and how deeply. */
   deepest(line: Segment, layer: number): Overlap {
-    const cells = this.cellsAlong(line, layer);
-    return cells ? this.deepestIn(cells, line) : { depth: Infinity };
+    let most: Overlap | undefined;
+    const look = (cell: number) => {
+      most = this.deepestIn(cell, line, most);
+    };
+    look(this.cellUnder(line.from, layer));
+    return this.isOnGround(line, layer, look) ? (most ?? { depth: 0 }) : { depth: Infinity };
   }
 
-  /** The same within some of its cells. */
-  deepestIn(cells: readonly number[], line: Segment): Overlap {
-    let obstacle: Capsule | undefined;
-    let depth = 0;
-    const length = distance(line.from, line.to);
-    for (const cell of cells) {
-      const obstacles = this.obstaclesAt(cell);
-      this.looks += 1 + obstacles.length;
-      for (let i = 0; i < obstacles.length; i++) {
-        const near = obstacles[i];
-        // Most lie wholly to one side.
-        const first = sideOf(line, near.from);
-        const second = sideOf(line, near.to);
-        if (Math.max(Math.min(first, second), -Math.max(first, second)) > near.reach * length) continue;
-        const overlap = near.reach - distanceBetween(near, line);
-        if (overlap > depth + this.shape.tolerance) [obstacle, depth] = [near, overlap];
-      }
+  /** The same among the obstacles of one of its cells, unless none is overlapped more than `known`. */
+  deepestIn(cell: number, line: Segment, known?: Overlap): Overlap | undefined {
+    const obstacles = this.obstaclesAt(cell);
+    const length = obstacles.length > 0 ? distance(line.from, line.to) : 0;
+    let most = known;
+    this.looks += 1 + obstacles.length;
+    for (let i = 0; i < obstacles.length; i++) {
+      const obstacle = obstacles[i];
+      // Most lie wholly to one side.
+      const first = sideOf(line, obstacle.from);
+      const second = sideOf(line, obstacle.to);
+      if (Math.max(Math.min(first, second), -Math.max(first, second)) > obstacle.reach * length) continue;
+      const depth = obstacle.reach - distanceBetween(obstacle, line);
+      if (depth > (most?.depth ?? 0) + this.shape.tolerance) most = { obstacle, depth };
     }
-    return { obstacle, depth };
+    return most;
   }
 
   /** Whether the body can walk a line, overlapping nothing by more than `allowance`. */

@@ -1,27 +1,28 @@
 // Draws the line that keeps a body clear along one leg of a route of cells. It stays by those, and bends only where it must.
 import { distance, type Point } from '../../core/point.js';
 import { between, nearestOnSegment } from '../../core/segment.js';
-import type { Lattice } from '../lattice.js';
-import { walkLine } from '../surface/line-walk.js';
+import type { Steps } from '../../path/preparable.js';
+import type { Lattice, Place } from '../lattice.js';
+import { canFollow } from '../surface/line-walk.js';
 import { type Capsule, gapBetween } from './capsule.js';
 import { spotIn } from './footing.js';
 import type { FreeSpace } from './free-space.js';
-
-/** A job that stops now and then, wherever it can be taken up again. */
-type Pausable<T> = Generator<void, T, void>;
 
 /** How often a bend is halved in a gap that leaves no room for a wider turn. */
 const BEND_DEPTH = 5;
 /** The cosine of half of the sharpest turn that one point of a bend makes. */
 const SHARPEST_TURN = 0.7;
-/** A long line is tested in runs of this many cells. */
-const CELLS_AT_ONCE = 8;
+/** So many looks at a cell or an obstacle make a unit of work, and it pauses after about so many units. */
+const LOOKS_PER_WORK = 3;
+const WORK_AT_ONCE = 8;
 
 /** Its methods return the points after their first, up to their last. */
 export class LegDrawer {
   private readonly layer: number;
   private readonly space: FreeSpace;
   private readonly lattice: Lattice;
+  /** The space's count of looks at the last pause. */
+  private counted = 0;
 
   constructor(space: FreeSpace, lattice: Lattice, layer: number) {
     this.space = space;
@@ -29,39 +30,48 @@ export class LegDrawer {
     this.layer = layer;
   }
 
-  /** All points of a leg, the first too, from those that lead up to it to those that lead on. */
-  *draw(first: number, last: number, before?: readonly Point[], after: readonly Point[] = []): Pausable<Point[]> {
+  /**
+   * All points of a leg, the first too, from those that lead up to it to those that lead on. There are none if it has been
+   * blocked since it was found.
+   */
+  *draw(from: Place, to: Place, before?: readonly Point[], after: readonly Point[] = []): Steps<Point[]> {
     const { space, layer } = this;
-    const head = before ?? [spotIn(space, first, layer)];
-    yield;
-    const to = after[0] ?? spotIn(space, last, layer);
-    const line = yield* this.join(this.cellsBetween(first, last), head[head.length - 1], to);
-    return yield* this.straighten([...head, ...line, ...after]);
+    const cells = [this.lattice.cellUnder(from)];
+    if (!canFollow(space.surface(), from, to, (cell) => cells.push(cell))) return [];
+    this.counted = space.looks;
+    const head = before ?? [spotIn(space, cells[0], layer)];
+    const line = yield* this.join(
+      cells,
+      head[head.length - 1],
+      after[0] ?? spotIn(space, cells[cells.length - 1], layer),
+    );
+    const points = yield* this.straighten([...head, ...line, ...after]);
+    yield this.work;
+    return points;
   }
 
-  private *isClear(from: Point, to: Point): Pausable<boolean> {
-    const { space, layer } = this;
+  /** The units done since the last pause. */
+  private get work(): number {
+    return Math.ceil((this.space.looks - this.counted) / LOOKS_PER_WORK);
+  }
+
+  private *isClear(from: Point, to: Point): Steps<boolean> {
+    const { space } = this;
     const line = { from, to };
-    const cells = space.cellsAlong(line, layer);
-    for (let i = 0; cells && i < cells.length; i += CELLS_AT_ONCE) {
-      yield;
-      if (space.deepestIn(cells.slice(i, i + CELLS_AT_ONCE), line).obstacle) return false;
+    const cells = space.cellsAlong(line, this.layer);
+    for (let i = 0; cells && i < cells.length; i++) {
+      if (this.work >= WORK_AT_ONCE) {
+        yield this.work;
+        space.surface();
+        this.counted = space.looks;
+      }
+      if (space.deepestIn(cells[i], line)) return false;
     }
     return cells !== undefined;
   }
 
-  private cellsBetween(first: number, last: number): number[] {
-    const { lattice } = this;
-    const cells = [first];
-    walkLine(lattice, lattice.placeOf(first), lattice.placeOf(last), (direction) => {
-      cells.push(lattice.neighbour(cells[cells.length - 1], direction));
-      return true;
-    });
-    return cells;
-  }
-
   /** From a point in the first of some cells to one in the last. */
-  private *join(cells: readonly number[], from: Point, to: Point): Pausable<Point[]> {
+  private *join(cells: readonly number[], from: Point, to: Point): Steps<Point[]> {
     const { space, lattice, layer } = this;
     if (yield* this.isClear(from, to)) return [to];
     if (cells.length === 1) return this.bend(from, to, BEND_DEPTH);
@@ -80,7 +90,7 @@ export class LegDrawer {
     return [...this.bend(from, before, BEND_DEPTH), ...after, ...this.bend(after[0] ?? before, to, BEND_DEPTH)];
   }
 
-  private *joinByMiddle(cells: readonly number[], from: Point, to: Point): Pausable<Point[]> {
+  private *joinByMiddle(cells: readonly number[], from: Point, to: Point): Steps<Point[]> {
     const half = cells.length >> 1;
     const middle = spotIn(this.space, cells[half], this.layer);
     const firstHalf = yield* this.join(cells.slice(0, half + 1), from, middle);
@@ -88,7 +98,7 @@ export class LegDrawer {
   }
 
   /** A diagonal step goes through the corner if that is free, and else through one of the cells beside it. */
-  private *turnCorner(first: number, second: number, from: Point, to: Point): Pausable<Point[]> {
+  private *turnCorner(first: number, second: number, from: Point, to: Point): Steps<Point[]> {
     const { space, lattice, layer } = this;
     const { moves } = space.surface();
     const corner = between(space.centreOf(first), space.centreOf(second), 0.5);
@@ -148,7 +158,7 @@ export class LegDrawer {
   }
 
   /** A line with its first point, and without those that it does not need. */
-  private *straighten(line: readonly Point[]): Pausable<Point[]> {
+  private *straighten(line: readonly Point[]): Steps<Point[]> {
     const points = line.filter((point, i) => i === 0 || distance(line[i - 1], point) > 0);
     const kept = [points[0]];
     for (let i = 1; i < points.length; i++) {

@@ -90,12 +90,18 @@ export class MeshAttempt implements Attempt {
     return this.search.work;
   }
 
+  /** Only a search in slices pays tolls. */
+  private get expanded(): number {
+    const { search, progress } = this;
+    return Object.values(progress.tolls).reduce((left, paid) => left - paid, search.work);
+  }
+
   run(until: number): PathResult | undefined {
     const { search, lookout, progress, query } = this;
     progress.sinceDraft = undefined;
     if (progress.refusal) {
       search.work++;
-      return { status: 'none', reason: progress.refusal, expanded: search.work - 1 };
+      return { status: 'none', reason: progress.refusal, expanded: this.expanded - 1 };
     }
     lookout.isRecording = until < Infinity || progress.repair !== undefined;
     search.observer = lookout.isIdle ? undefined : lookout;
@@ -298,7 +304,7 @@ export class MeshAttempt implements Attempt {
       if (!this.stillServes(draft.path)) return this.run(until);
       // Edits may yet come before it is delivered, and the attempt then runs on.
       progress.draft = draft;
-      return { ...draft, expanded: search.work };
+      return { ...draft, expanded: this.expanded };
     }
     if (lookout.nearest && progress.repair && this.hasLostNearest(lookout.nearest)) {
       this.start(locateQuery(search.view, query));
@@ -309,7 +315,7 @@ export class MeshAttempt implements Attempt {
     if (last === 'exhausted') return this.giveUp(isCut, !search.hasMetBorder && !lookout.hasMetDisc, until);
     const path = this.pathTo(last, until);
     if (!path) return undefined;
-    const expanded = search.work;
+    const { expanded } = this;
     const isAsReckoned = path.cost <= last.cost * (1 + 1e-9) + ground.scale.tolerance * ground.leastRate;
     if (!isAsReckoned && !(search.sweep.borders & CREASE) && !this.isGoodEnough(path, last.cost)) {
       search.sweep.borders |= CREASE;
@@ -341,14 +347,14 @@ export class MeshAttempt implements Attempt {
     const { located } = search.waypoints;
     const isLimited = query.maxCost < Infinity && (isCut || !located.barriers);
     const reason = located.shortfall ?? (isLimited ? 'over-limit' : 'unreachable');
-    if (!query.partial) return { status: 'none', reason, expanded: search.work, exact: exact || !isLimited };
+    if (!query.partial) return { status: 'none', reason, expanded: this.expanded, exact: exact || !isLimited };
     progress.failure = reason;
     return this.passAgain({ ...located, goals: [] }, until);
   }
 
   private resultOf(path: Path, last: Node, exact: boolean): WithPath<Path> {
-    const { waypoints, work: expanded } = this.search;
-    const { shortfall, goals } = waypoints.located;
+    const { expanded } = this;
+    const { shortfall, goals } = this.search.waypoints.located;
     if (shortfall) return { status: 'partial', path, reason: shortfall, expanded, exact };
     const goalIndex = last.kind === GOAL ? (goals[last.spot]?.target ?? 0) : 0;
     return { status: 'found', path, expanded, goalIndex, exact };

@@ -5,7 +5,7 @@ import { mixBits } from '../../core/random.js';
 import { isBesideLine } from '../../core/segment.js';
 import type { Edit, EditReader, UnreadEdits } from '../../map/journal.js';
 import type { Path, PathLink } from '../../path/contract.js';
-import { type Finisher, type Line, NO_LINE } from '../../path/finishing.js';
+import type { Finisher, Line } from '../../path/finishing.js';
 import { makePath, type WithPath, walksOf } from '../../path/path.js';
 import type { Steps } from '../../path/preparable.js';
 import type { Query } from '../../path/query.js';
@@ -33,6 +33,8 @@ const CUTS_APART = 3;
 const LOOKAHEAD = 2;
 /** How far from a route the mesh can matter, in widths of the body or of the widest disc that it avoids. */
 const REACH = 4;
+
+const NO_LINE: Line = { points: [] };
 
 export class MeshLine implements Finisher<Path, Window> {
   private readonly site: Site;

@@ -105,7 +105,8 @@ export class Polyanya implements Onlooker {
 
   /** A node that ends the route stays in the open list, so the next call gives it again. */
   run(until: number, limit: number): Outcome {
-    const { open, sweep, nodes, tolls } = this;
+    const { open, sweep, nodes } = this;
+    const tolls = until < Infinity ? this.tolls : undefined;
     const isEdited = this.edits !== 'none';
     while (this.work < until) {
       let cone = this.nextCone;
