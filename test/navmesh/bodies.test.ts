@@ -182,6 +182,31 @@ test('a mesh from a grid with a radius is the one from its outlines, with its ar
 });
 
 describe('avoided discs', () => {
+  test('that half cover corners leave a wide body clear of both, and make it loop round neither', () => {
+    forSeeds(400, (random) => {
+      const holes = Array.from({ length: 9 }, (_, i) => {
+        const [x, y] = [i % 3, Math.floor(i / 3)].map((index) => 2 + 6 * index + random.range(0, 1.5));
+        return box(x, y, x + random.range(0.2, 3.5), y + random.range(0.2, 3.5));
+      });
+      const finder = new MeshPathfinder(NavMesh.fromOutlines({ outline: box(-3, -3, 25, 25), holes }));
+      const [radius, from, to] = [random.range(0.3, 0.9), at(-2, random.range(1, 21)), at(24, random.range(1, 21))];
+      const near = (value) => value + random.range(-2, 2) * radius;
+      const corners = finder.findPath(from, to).path.points.slice(1, -1);
+      const avoid = [...corners, ...corners]
+        .map(({ x, y }) => ({ center: at(near(x), near(y)), radius: radius * random.range(0.5, 2) }))
+        .filter((disc) => finder.nearestOpen(disc.center, 0) && gap(disc.center, from) > disc.radius + radius)
+        .filter((disc) => gap(disc.center, to) > disc.radius + radius);
+      const { points } = finder.findPath(from, to, { radius, avoid }).path;
+      const solids = [...avoid, ...holes.flat().map((center) => ({ center, radius: 0 }))];
+      const legs = points.slice(1).map((end, i) => [points[i], end]);
+      const room = legs.flatMap((leg) => solids.map((solid) => gapToSegment(solid.center, ...leg) - solid.radius));
+      expect(Math.min(...room)).toBeGreaterThan(radius - 1e-6);
+      const headings = legs.map(([a, b]) => Math.atan2(b.y - a.y, b.x - a.x));
+      const turns = headings.slice(1).map((heading, i) => Math.asin(Math.sin(heading - headings[i])));
+      expect(Math.abs(turns.reduce((sum, turn) => sum + turn, 0))).toBeLessThan(1.5 * Math.PI);
+    });
+  });
+
   const disc = { center: at(5, 5), radius: 1 };
 
   test('can be left by a start that overlaps one', () => {

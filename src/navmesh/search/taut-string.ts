@@ -25,6 +25,8 @@ const FINEST_STEP = 0.9995;
 const STRAIGHT = 1e-9;
 /** A pin comes and goes only a few times, so this is only against rounding. */
 const CHANGES_PER_PIN = 64;
+/** The most pins that a loop round a disc is looked for among. */
+const LONGEST_LOOP = 8;
 
 /** This many pins weighed count as a unit of work. */
 const PINS_PER_UNIT = 16;
@@ -54,6 +56,10 @@ export function spotBetween(a: Pin, b: Pin, near: Point, gap: number): Point {
 const cross = (a: Vector, b: Vector) => a.x * b.y - a.y * b.x;
 const dot = (a: Vector, b: Vector) => a.x * b.x + a.y * b.y;
 
+function overlaps(a: Pin, b: Pin): boolean {
+  return a.side === b.side && distance(a, b) < a.radius + b.radius;
+}
+
 /** The pin that reaches furthest across a tangent, if any does. */
 function deepest({ from, heading, length }: Tangent, pins: readonly Pin[], tolerance: number): Pin | undefined {
   let found: Pin | undefined;
@@ -67,26 +73,60 @@ function deepest({ from, heading, length }: Tangent, pins: readonly Pin[], toler
   return found;
 }
 
+/** The pin that sticks out furthest through the bend round another, as a corner may from under a wider disc. */
+function bulgeIn(pin: Pin, arrival: Vector, onward: Vector, pins: readonly Pin[], tolerance: number): Pin | undefined {
+  const isSharp = pin.side * cross(arrival, onward) < 0;
+  let found: Pin | undefined;
+  let most = tolerance;
+  for (const other of pins) {
+    if (!overlaps(pin, other) || other.radius === pin.radius) continue;
+    const offset = { x: other.x - pin.x, y: other.y - pin.y };
+    const [isAfter, isBefore] = [dot(arrival, offset) > 0, dot(onward, offset) < 0];
+    const depth = distance(pin, other) + other.radius - pin.radius;
+    const isOnBend = isSharp ? isAfter || isBefore : isAfter && isBefore;
+    if (isOnBend && depth > most) [found, most] = [other, depth];
+  }
+  return found;
+}
+
+/** Whether a string has no need of its pin `i`, at which it turns from one heading to another. */
+function isSlack(pins: readonly Pin[], i: number, arrival: Vector, onward: Vector): boolean {
+  const [before, pin, after] = pins.slice(i - 1, i + 2);
+  const isWithin = (other: Pin) => overlaps(pin, other) && distance(pin, other) + pin.radius <= other.radius;
+  // A string comes back to a pin only after a narrower one has stuck out of it. Anything else is a loop.
+  const isAfter = (other: Pin) => other.x === after.x && other.y === after.y && other.side === after.side;
+  const isLoop = after.radius <= pin.radius && pins.slice(Math.max(0, i - LONGEST_LOOP), i).some(isAfter);
+  if (isWithin(before) || isWithin(after) || isLoop) return true;
+  const isBesideWider = [before, after].some((other) => other.radius > pin.radius && overlaps(pin, other));
+  // Round the end of a thin wall it turns by over half a circle, which only looks like the wrong way.
+  return pin.side * cross(arrival, onward) < -STRAIGHT && (dot(arrival, onward) > 0 || isBesideWider);
+}
+
 /** Changes the pins that a string touches until no other is in its way. `beside` has those of each leg. Returns whether it settled. */
 export function* pullTaut(pins: Pin[], beside: readonly (readonly Pin[])[], tolerance: number): Steps<boolean> {
   let changesLeft = beside.reduce((sum, { length }) => sum + CHANGES_PER_PIN * length, pins.length);
+  const hasDiscs = new Set(beside.flat().map(({ radius }) => radius)).size > 1;
+  const pinsBetween = (from: Pin, to: Pin) => beside.slice(Math.floor(from.along), Math.ceil(to.along)).flat();
   for (let i = 0; i + 1 < pins.length && changesLeft >= 0; ) {
     const [pin, next] = [pins[i], pins[i + 1]];
     const onward = tangent(pin, next);
     const arrival = pin.side === 0 ? onward.heading : tangent(pins[i - 1], pin).heading;
-    // Round the end of a thin wall it turns by over half a circle, which only looks like the wrong way.
-    if (pin.side * cross(arrival, onward.heading) < -STRAIGHT && dot(arrival, onward.heading) > 0) {
+    if (pin.side !== 0 && isSlack(pins, i, arrival, onward.heading)) {
       pins.splice(i--, 1);
       changesLeft--;
       continue;
     }
-    const others = beside.slice(Math.floor(pin.along), Math.ceil(next.along)).flat();
-    const inWay = deepest(onward, others, tolerance);
-    if (inWay) {
-      pins.splice(i + 1, 0, inWay);
-      changesLeft--;
-    } else i++;
-    yield 1 + Math.floor(others.length / PINS_PER_UNIT);
+    const others = pinsBetween(pin, next);
+    // A disc is one pin for many legs, so what overlaps it may lie beside any up to the pin after.
+    const around = hasDiscs ? pinsBetween(pins[i - 1] ?? pin, pins[i + 2] ?? next) : [];
+    const overlapping = around.filter((other) => overlaps(pin, other) || overlaps(next, other));
+    const inWay = deepest(onward, [...others, ...overlapping], tolerance);
+    const bulge = inWay ? undefined : bulgeIn(pin, arrival, onward.heading, overlapping, tolerance);
+    if (inWay) pins.splice(i + 1, 0, inWay);
+    else if (bulge) pins.splice(i + 1, 0, bulge, { ...pin, along: Math.max(pin.along, bulge.along) });
+    else i++;
+    if (inWay || bulge) changesLeft--;
+    yield 1 + Math.floor((others.length + around.length) / PINS_PER_UNIT);
   }
   return changesLeft >= 0;
 }
