@@ -39,14 +39,16 @@ interface Round<P extends Path<unknown>> {
   readonly draft: WithPath<P>;
   readonly stretches: readonly Stretch[];
   readonly lines: Line[];
-  /** How many parts of the next line have been paid for. */
+  /** How many parts of the next line have been paid for, and with how much work. */
   parts: number;
+  work: number;
   /** Whether the map has changed since it began. */
   isEdited: boolean;
 }
 
 interface Drawn extends Stretch {
   readonly line: Line;
+  readonly work: number;
 }
 
 /** A `Finishing` as data. */
@@ -79,8 +81,12 @@ export class Finishing<P extends Path<unknown>> {
     this.finisher = finisher;
     this.edits = finisher.watchWalls(saved?.unread);
     this.round = saved?.round && readRound(saved.round);
-    for (const [key, { route, line }] of requireArray(saved?.drawn ?? [], 'drawn'))
-      this.drawn.set(requireString(key, 'a key'), { route: readPoints(route), line: readLine(line) });
+    for (const [key, { route, line, work }] of requireArray(saved?.drawn ?? [], 'drawn'))
+      this.drawn.set(requireString(key, 'a key'), {
+        route: readPoints(route),
+        line: readLine(line),
+        work: requireNonNegative(work, 'work'),
+      });
   }
 
   get isDone(): boolean {
@@ -88,43 +94,39 @@ export class Finishing<P extends Path<unknown>> {
   }
 
   begin(draft: WithPath<P>): void {
-    this.round = { draft, stretches: this.finisher.stretchesOf(draft), lines: [], parts: 0, isEdited: false };
+    this.round = { draft, stretches: this.finisher.stretchesOf(draft), lines: [], parts: 0, work: 0, isEdited: false };
     this.drawing = undefined;
   }
 
-  /** Forgets what the edits since the last call have spoilt. */
-  catchUp(): void {
+  /** Forgets the lines that edits since the last call have spoilt. Returns the work that those took. */
+  catchUp(): number {
     const { finisher, drawn, round } = this;
     const edits = this.edits.read();
-    if (edits.length === 0) return;
+    if (edits.length === 0) return 0;
     const isSpoilt = ({ route }: Stretch) => edits.some((edit) => finisher.isBeside(edit, route));
-    for (const [key, stretch] of drawn) if (isSpoilt(stretch)) drawn.delete(key);
     if (round && !this.isDone && isSpoilt(round.stretches[round.lines.length])) this.drawing = undefined;
+    const spoilt = [...drawn].filter(([, line]) => isSpoilt(line));
+    for (const [key] of spoilt) drawn.delete(key);
+    return spoilt.reduce((sum, [, { work }]) => sum + work, 0);
   }
 
   /** Goes on with the round, and returns the work that it spent. Lines that it has already cost nothing. */
   advance(work: number): number {
-    const { finisher, drawn } = this;
     const round = this.round as Round<P>;
     const { stretches, lines } = round;
     let spent = 0;
     while (!this.isDone) {
       const [stretch, from] = [stretches[lines.length], lines.at(-1)?.points.at(-1)];
       const key = JSON.stringify([stretch, from]);
-      let line = drawn.get(key)?.line;
-      if (!line && spent >= work) break;
-      const { version } = finisher;
-      if (!line && this.drawing?.version !== version) this.drawing = undefined;
-      while (!line) {
-        this.drawing ??= { steps: finisher.draw(stretch, from), version, parts: 0 };
-        if (spent >= work) return spent;
-        const part = this.drawing.steps.next();
-        if (part.done) line = part.value;
-        else if (++this.drawing.parts > round.parts) [spent, round.parts] = [spent + part.value, round.parts + 1];
+      if (!this.drawn.has(key)) {
+        const before = round.work;
+        const line = this.draw(round, stretch, from, before + work - spent);
+        spent += round.work - before;
+        if (!line) break;
+        this.drawn.set(key, { route: stretch.route, line, work: round.work });
       }
-      drawn.set(key, { route: stretch.route, line });
-      lines.push(line);
-      [round.parts, this.drawing] = [0, undefined];
+      lines.push((this.drawn.get(key) as Drawn).line);
+      [round.parts, round.work, this.drawing] = [0, 0, undefined];
     }
     return spent;
   }
@@ -138,6 +140,21 @@ export class Finishing<P extends Path<unknown>> {
       unread: edits.unread(),
     };
   }
+
+  /** Goes on with the next line until it is drawn, or its work has reached `until`. */
+  private draw(round: Round<P>, stretch: Stretch, from: Point | undefined, until: number): Line | undefined {
+    const { version } = this.finisher;
+    if (!this.drawing || this.drawing.version !== version)
+      this.drawing = { steps: this.finisher.draw(stretch, from), version, parts: 0 };
+    while (round.work < until) {
+      const part = this.drawing.steps.next();
+      if (part.done) return part.value;
+      if (++this.drawing.parts <= round.parts) continue;
+      round.parts++;
+      round.work += part.value;
+    }
+    return undefined;
+  }
 }
 
 function readPoints(points: readonly Point[]): Point[] {
@@ -148,7 +165,7 @@ function readLine({ points, cost }: Line): Line {
   return { points: readPoints(points), ...(cost !== undefined && { cost: requireNonNegative(cost, 'its cost') }) };
 }
 
-function readRound<P extends Path<unknown>>({ draft, stretches, lines, parts, isEdited }: Round<P>): Round<P> {
+function readRound<P extends Path<unknown>>({ draft, stretches, lines, parts, work, isEdited }: Round<P>): Round<P> {
   for (const { route } of requireArray(stretches, 'stretches')) readPoints(route);
   requireInteger(requireArray(lines, 'lines').length, 'lines.length', 0, stretches.length);
   return {
@@ -156,6 +173,7 @@ function readRound<P extends Path<unknown>>({ draft, stretches, lines, parts, is
     stretches: copyData(stretches),
     lines: lines.map(readLine),
     parts: requireInteger(parts, 'parts'),
+    work: requireNonNegative(work, 'work'),
     isEdited: requireBoolean(isEdited, 'isEdited'),
   };
 }

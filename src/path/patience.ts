@@ -16,7 +16,7 @@ export interface Tally {
   storms: number;
   /** The attempts that gave up on keeping pace with edits. */
   outruns: number;
-  /** The rounds of finishing that have begun since the last setback. */
+  /** The rounds of finishing that have begun. */
   rounds: number;
 }
 
@@ -42,7 +42,6 @@ export function isStorm(edits: readonly Edit[]): boolean {
 export function noteSetback(tally: Tally, verdict: Verdict, work: number, isPassEdited: boolean): void {
   tally.longestPass = Math.max(tally.longestPass, work - tally.passStart);
   tally.passStart = work;
-  tally.rounds = 0;
   if (isPassEdited) tally.setbacks++;
   if (verdict === 'outrun') tally.outruns++;
 }

@@ -40,8 +40,8 @@ const CHORES = ['groundwork', 'setUp'] as const;
 
 /** This often, an attempt that is bound to be void is dropped at once. After that it runs on, to have a draft at all. */
 const PROMPT_RESTARTS = 2;
-/** Edits may spoil each round of finishing. After so many in a row, what they have spoilt is drawn at once. */
-const SLICED_ROUNDS = 8;
+/** Edits may spoil a line faster than the budget draws it. After so many rounds, what they spoil is added to the budget. */
+const ROUNDS_WITHIN_BUDGET = 6;
 
 /** Runs attempts in slices until one gives a result that holds on the present map. */
 export class SlicedSearch<P extends Path<unknown> = Path, Place = Point> implements FullSearch<P> {
@@ -212,7 +212,8 @@ export class SlicedSearch<P extends Path<unknown> = Path, Place = Point> impleme
     this.framed = undefined;
     this.takeEdits();
     if (work === Infinity && !this.attempt) this.cancel();
-    const limit = this.work + work;
+    const spoilt = this.finishing?.catchUp() ?? 0;
+    const limit = this.work + work + (tally.rounds > ROUNDS_WITHIN_BUDGET ? spoilt : 0);
     while (!this.outcome && this.work < limit) {
       const chore = due.groundwork < Infinity ? 'groundwork' : 'setUp';
       if (due[chore] < Infinity) {
@@ -243,7 +244,6 @@ export class SlicedSearch<P extends Path<unknown> = Path, Place = Point> impleme
     const { attempt, finishing, tally } = this;
     this.edits ??= this.map.watchEdits();
     const edits = this.edits.read();
-    finishing?.catchUp();
     if (edits.length === 0 && (!attempt || this.epoch === this.map.epoch)) return;
     if (finishing?.round) finishing.round.isEdited = true;
     if (!attempt) return;
@@ -270,10 +270,12 @@ export class SlicedSearch<P extends Path<unknown> = Path, Place = Point> impleme
   /** Finishes a draft if it can be walked, or else starts on its first detour. Failing both, the search starts over. */
   private mend(draft: PathResult<P>): void {
     this.cancel();
-    const gap = draft.status === 'none' ? undefined : firstGap(this.map, draft.path, this.query);
-    const inexact = gap ? undefined : this.asInexact(draft);
-    if (gap && draft.status !== 'none') this.startDetour(draft, gap);
-    else if (inexact) this.finish(inexact);
+    const inexact = this.asInexact(draft);
+    if (inexact) this.finish(inexact);
+    else if (draft.status !== 'none') {
+      const gap = firstGap(this.map, draft.path, this.query);
+      if (gap) this.startDetour(draft, gap);
+    }
   }
 
   private startDetour(draft: WithPath<P>, gap: Gap): void {
@@ -316,7 +318,7 @@ export class SlicedSearch<P extends Path<unknown> = Path, Place = Point> impleme
   private goOnFinishing(limit: number): void {
     const { finishing, tally } = this;
     for (let round = finishing?.round; finishing && round && !this.outcome; round = finishing.round) {
-      tally.earlierWork += finishing.advance(tally.rounds > SLICED_ROUNDS ? Infinity : limit - this.work);
+      tally.earlierWork += finishing.advance(limit - this.work);
       if (!finishing.isDone) return;
       if (round.isEdited) {
         finishing.round = undefined;

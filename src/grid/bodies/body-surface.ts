@@ -44,10 +44,8 @@ export function passFrame(ground: Surface): void {
  */
 const IDLE = { frames: 60, chunks: 6 };
 
-/** The parts that come first, on a surface that is all closed: its cells, its regions and its pruning. */
-const EMPTY_PARTS = 3;
-/** What those count as for each cell; and a run of cells, each cell by a wall, and labelling a chunk, in units of work. */
-const WORK = { empty: 1 / 128, run: 12, narrow: 1, chunk: 128 };
+/** In units of work: setting aside the memory for a cell; a run of cells with its labelling; and each cell by a wall. */
+const WORK = { memory: 1 / 8192, run: 16, narrow: 1 };
 
 /**
  * A grid as bodies of one class see it. Where they do not fit, a cell is blocked or a side has a thin wall. The surface
@@ -81,8 +79,9 @@ export class BodySurface {
     return this.partsDone === Infinity;
   }
 
+  /** The first makes the closed surface, and each other opens one row of a chunk. */
   private get parts(): number {
-    return EMPTY_PARTS + CHUNK * this.chunks.count;
+    return 1 + CHUNK * this.chunks.count;
   }
 
   /** Brings the narrows up to date. The surface can be read only after `complete`. */
@@ -124,9 +123,10 @@ export class BodySurface {
   /** Does all that is left at once. If that is everything, the surface is filled in one pass, which is quicker. */
   complete(): this {
     if (this.partsDone === 0) {
-      for (let part = EMPTY_PARTS; part < this.parts; part++) this.narrows.surveyRun(...this.runOf(part));
+      for (let part = 1; part < this.parts; part++) this.narrows.surveyRun(...this.runOf(part));
       this.partsDone = Infinity;
-      for (let part = 0; part < EMPTY_PARTS; part++) this.build(part);
+      this.surface.catchUp();
+      this.buildTables();
     } else if (this.partsDone < Infinity) this.advance(this.parts, 0);
     this.idleFrames = 0;
     this.takeInChunks(this.surface.dueChunks.length);
@@ -145,18 +145,16 @@ export class BodySurface {
     for (; to < this.parts && (to < from || spent < work); to++) {
       const isNew = to === this.partsDone;
       if (isNew) this.partsDone++;
-      let cost = Math.ceil(WORK.empty * this.lattice.usedSize);
-      if (to >= EMPTY_PARTS) {
+      let cost = Math.ceil(WORK.memory * this.lattice.usedSize);
+      if (to > 0) {
         const [first, count] = this.runOf(to);
         cost = count && WORK.run + WORK.narrow * this.narrows.surveyRun(first, count);
         for (let cell = first; isNew && cell < first + count; cell++) if (this.narrows.fitsIn(cell)) opened.push(cell);
-        if ((to - EMPTY_PARTS) % CHUNK === CHUNK - 1) {
-          cost += WORK.chunk;
-          this.surface.refreshNarrows(opened.splice(0));
-          this.build(1);
-        }
-      } else if (isNew && to === 0) this.surface.startClosed();
-      else if (isNew) this.build(to);
+      } else if (isNew) this.surface.startClosed();
+      if (to % CHUNK === 0) {
+        this.surface.refreshNarrows(opened.splice(0));
+        this.buildTables();
+      }
       if (to >= from) spent += cost;
     }
     if (this.partsDone >= this.parts) this.partsDone = Infinity;
@@ -185,23 +183,23 @@ export class BodySurface {
     this.surface.takeInChunks(count);
   }
 
-  private build(part: number): unknown {
-    const { surface } = this;
-    return part === 0 ? surface.catchUp() : part === 1 ? surface.regions : this.lattice.isStaggered || surface.pruning;
+  private buildTables(): void {
+    this.surface.labelRegions(Infinity);
+    if (!this.lattice.isStaggered) void this.surface.pruning;
   }
 
   /** The first cell that a part opens, and how many. A chunk at the foot of the grid has empty parts. */
   private runOf(part: number): [first: number, count: number] {
-    const { corner, width } = this.chunks.boundsOf(Math.floor((part - EMPTY_PARTS) / CHUNK));
-    const row = (part - EMPTY_PARTS) % CHUNK;
+    const { corner, width } = this.chunks.boundsOf(Math.floor((part - 1) / CHUNK));
+    const row = (part - 1) % CHUNK;
     const first = corner + row * this.lattice.stride;
     return [first, first < this.lattice.usedSize ? width : 0];
   }
 
   private isOpened(cell: number): boolean {
     const { partsDone, chunks, lattice } = this;
-    if (partsDone === Infinity || partsDone <= EMPTY_PARTS) return partsDone === Infinity;
-    return EMPTY_PARTS + CHUNK * chunks.of(cell) + (Math.floor(cell / lattice.stride) % CHUNK) < partsDone;
+    if (partsDone === Infinity || partsDone <= 1) return partsDone === Infinity;
+    return 1 + CHUNK * chunks.of(cell) + (Math.floor(cell / lattice.stride) % CHUNK) < partsDone;
   }
 
   private narrowSides(cell: number): number | undefined {

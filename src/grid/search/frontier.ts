@@ -80,6 +80,11 @@ export class Frontier {
     return frontier;
   }
 
+  /** Sets aside the memory of a grid's first search ahead of that. */
+  static reserve(lattice: Lattice): void {
+    if (!spares.has(lattice)) new Frontier(lattice).giveBack();
+  }
+
   /** Makes room for the cells of a lattice that has grown. */
   fit(size: number): void {
     if (size <= this.costs.length) return;

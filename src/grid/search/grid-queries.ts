@@ -16,6 +16,7 @@ import type { Surface } from '../surface/surface.js';
 import type { Unit } from '../unit.js';
 import { isInRange, makePlan, openCellNear, type Plan, readPlan } from './destination.js';
 import { Estimate } from './estimate.js';
+import { Frontier } from './frontier.js';
 import { GridAttempt, type SavedAttempt, type Searcher } from './grid-attempt.js';
 import type { Guide } from './guide.js';
 import { RoutedAttempt, type SavedRouting } from './routed-attempt.js';
@@ -86,6 +87,7 @@ export class GridQueries implements Searchable<GridPath>, Searcher {
     const surface = this.surface();
     surface.labelRegions(Infinity);
     if (this.method.algorithm === 'auto' && !surface.lattice.isStaggered) void surface.pruning;
+    Frontier.reserve(surface.lattice);
   }
 
   guide(): Guide | undefined {

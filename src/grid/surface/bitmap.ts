@@ -19,6 +19,13 @@ export class Bitmap {
     this.resize(size);
   }
 
+  get isEmpty(): boolean {
+    const { words } = this;
+    let word = 0;
+    while (word < words.length && words[word] === 0) word++;
+    return word === words.length;
+  }
+
   resize(size: number): void {
     this.down = (size / this.stride + 31) >> 5;
     this.words = resized(this.words, 32 * this.across * this.down);

@@ -50,6 +50,11 @@ export class JumpStops {
   fill(openBits: Bitmap, stopBits?: Bitmap): this {
     const { stops, leads, cutsCorners } = this;
     const { across, down, words } = openBits;
+    if (openBits.isEmpty) {
+      stops.fill(-1);
+      leads.fill(0);
+      return this;
+    }
     // Until the stops are found, the leads hold the open cells.
     openBits.writeInAllDirections(leads);
     if (stopBits) stopBits.writeInAllDirections(stops);

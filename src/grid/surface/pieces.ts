@@ -36,6 +36,8 @@ const LABEL_BITS = 10;
 const EVERY_OTHER = 0x55555555;
 const NO_LABELS = /* @__PURE__ */ new Int32Array(0);
 
+export const NO_PIECES: Pieces = { firstCells: [], labels: NO_LABELS };
+
 /** The first cell of the piece at a column and row of a chunk. */
 export function pieceAt({ firstCells, labels }: Pieces, x: number, y: number): number {
   let label = 0;

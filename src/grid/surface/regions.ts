@@ -9,7 +9,7 @@ import { thinSides, touchesThinWall } from '../thin-walls.js';
 import type { Arc } from './arcs.js';
 import { OPEN } from './cell-flags.js';
 import { CHUNK, Chunks } from './chunks.js';
-import { type Ground, hasPair, PieceFinder, type Pieces, pieceAt } from './pieces.js';
+import { type Ground, hasPair, NO_PIECES, PieceFinder, type Pieces, pieceAt } from './pieces.js';
 
 /** The regions of one surface. Call `catchUp` before reading them. */
 export class Regions {
@@ -47,7 +47,11 @@ export class Regions {
       const [beside, above] = [Math.sign(across), Math.sign(down) * chunks.across];
       for (const back of [0, beside, above, above + beside]) this.comers.add(back);
     }
-    for (let chunk = 0; chunk < chunks.count; chunk++) this.outdated.add(chunk);
+    const { isEmpty } = ground.openBits;
+    for (let chunk = 0; chunk < chunks.count; chunk++) {
+      if (isEmpty) this.pieces.push(NO_PIECES);
+      else this.outdated.add(chunk);
+    }
   }
 
   /** The steps that catching up will take: one for a chunk's pieces, and one for its contacts. */
