@@ -108,7 +108,7 @@ export class MeshAttempt implements Attempt {
     if (lookout.isRecording && progress.signature === undefined) this.sign(search.waypoints.located);
     const { isUniform, faces, scale, leastRate } = search.ground;
     const slack = isUniform && !faces.hasHeights ? 1 + 1e-9 : SLIDING_GAIN;
-    let limit = lookout.nearest ? query.maxCost : query.maxCost * slack + scale.tolerance * leastRate;
+    let limit = lookout.nearest ? Infinity : query.maxCost * slack + scale.tolerance * leastRate;
     if (progress.draft) limit = progress.draft.path.cost / WORTH_A_CHANGE;
     const end = this.searchUpTo(limit, until);
     return end === 'paused' ? undefined : this.finish(end, until);
@@ -212,10 +212,12 @@ export class MeshAttempt implements Attempt {
     const { search } = this;
     const { goals, center, barriers } = located;
     search.tolls = barriers?.gaps && new Tolls(search.ground, barriers.gaps, this.progress.tolls);
-    const isRanged = center && !this.lookout.nearest;
-    search.estimate = isRanged
-      ? new Estimate(search.view, [center], this.query.range)
-      : new Estimate(search.view, goals, 0);
+    const { view } = search;
+    const { targets, range, maxCost } = this.query;
+    // With no limit on the cost, how near it can come is known only once it has been everywhere.
+    if (this.lookout.nearest) search.estimate = new Estimate(view, maxCost < Infinity ? targets : [], 0);
+    else search.estimate = center ? new Estimate(view, [center], range) : new Estimate(view, goals, 0);
+    this.lookout.setBounds();
     search.guide = this.lookout.nearest || search.sweep.borders & CREASE ? undefined : this.searcher.guideFor(located);
   }
 
@@ -264,13 +266,15 @@ export class MeshAttempt implements Attempt {
         if (!progress.isOutrun && search.open.topKey < search.front) progress.mendedTo = search.front;
         continue;
       }
-      const damaged = repair?.soonest ?? Infinity;
+      const soonest = repair?.soonest ?? Infinity;
+      const damaged = soonest > search.promising ? Infinity : soonest;
       const mendedTo = progress.mendedTo === NONE ? Infinity : progress.mendedTo;
       const end =
         damaged <= Math.min(search.front, limit) ? 'exhausted' : search.run(until, Math.min(limit, damaged, mendedTo));
       if (mendedTo < Infinity) progress.mending += search.work - before;
       if (end !== 'exhausted') return end;
-      if (damaged < Infinity && damaged <= Math.min(limit, mendedTo)) repair?.begin(Math.max(damaged, search.front));
+      if (damaged < Infinity && damaged <= Math.min(limit, mendedTo, search.promising))
+        repair?.begin(Math.max(damaged, search.front));
       else if (mendedTo < Infinity) progress.mendedTo = NONE;
       else return end;
     }

@@ -1,7 +1,6 @@
 // Where edits were, as an open search needs to know it.
 import { requireArray, requireBoolean, requireInteger, requireNonNegative } from '../../core/checks.js';
 import { type Bounds, distance, readPoint } from '../../core/point.js';
-import { between } from '../../core/segment.js';
 import type { Edit } from '../../map/journal.js';
 import { NONE } from '../faces.js';
 import { boundsOf, sizeOf, widened } from '../geometry.js';
@@ -23,14 +22,6 @@ const SAME_PLACE = 1.25;
 /** How many of the latest are tried for that. */
 const RECENT = 8;
 
-/** A cost that no route from a point by way of a rectangle can beat, unless it takes a shortcut there. */
-export function costBy({ estimate }: Polyanya, from: Bounds['min'], box: Bounds): number {
-  const middle = between(box.min, box.max, 0.5);
-  const radius = distance(box.min, middle);
-  const there = Math.max(0, distance(from, middle) - radius) * estimate.rate;
-  return there + Math.max(0, estimate.fromPoint(middle.x, middle.y) - radius * estimate.rate);
-}
-
 /** The damage of an edit that has bounds. */
 export function damageOf(search: Polyanya, { bounds, link, cheaper }: Edit): Damage {
   const { ground, links } = search.view;
@@ -45,7 +36,7 @@ export function damageOf(search: Polyanya, { bounds, link, cheaper }: Edit): Dam
     (links.marks[face] || faces.edgesOf(face).some((edge) => kinds[edge] & RATE_BORDER));
   const opensPocket = cheaper && pockets !== undefined && carving.facesIn(box, undefined).some(isOfUse);
   const canWait = link === undefined && links.shortcutsAt(ground.leastRate).length === 0;
-  return { box, key: canWait ? costBy(search, start, box) : 0, link, opensPocket };
+  return { box, key: canWait ? search.estimate.byWayOf(start, box) : 0, link, opensPocket };
 }
 
 /** Adds damage to a list. A shape that moves a little, or a door that swings, stays one entry. */

@@ -1,4 +1,4 @@
-import { distance, type Point } from '../../core/point.js';
+import { type Bounds, distance, type Point } from '../../core/point.js';
 import { between } from '../../core/segment.js';
 import type { Faces } from '../faces.js';
 import { boundsOf } from '../geometry.js';
@@ -7,6 +7,8 @@ import type { Cone } from './sweep.js';
 
 /** Past this many, goals are aimed at as one circle, and shortcuts no longer one by one. */
 const MAX_AIMS = 8;
+/** A bound on a straight route's cost must stay below that, however its legs are rounded. */
+const SHY = 1 - 1e-9;
 
 /**
  * A cost that the rest of a route cannot beat. The route ends at a goal or takes a link that is cheaper than walking,
@@ -48,6 +50,27 @@ export class Estimate {
       if (cost < least) least = cost;
     }
     return Math.max(least, 0);
+  }
+
+  /**
+   * From a point by way of a rectangle, unless the route takes a shortcut on the way there. The length of a way with one
+   * bend is convex in where that lies, so its tangent plane at the rectangle's middle is a bound.
+   */
+  byWayOf(from: Point, { min, max }: Bounds): number {
+    const { aims, rate } = this;
+    const middle = between(min, max, 0.5);
+    const there = distance(from, middle);
+    const leastThere = Math.max(0, there - distance(min, middle)) * rate;
+    let least = leastThere + this.ceiling;
+    for (let i = 0; i < aims.length; i += 3) {
+      const aim = { x: aims[i], y: aims[i + 1] };
+      const onward = distance(middle, aim);
+      const fall = (axis: 'x' | 'y') =>
+        Math.abs(((middle[axis] - from[axis]) / there || 0) + ((middle[axis] - aim[axis]) / onward || 0)) *
+        (max[axis] - middle[axis]);
+      least = Math.min(least, ((there + onward) * SHY - fall('x') - fall('y')) * rate + aims[i + 2]);
+    }
+    return Math.max(least, leastThere);
   }
 
   /** From a cone's root, through its stretch of the edge that it enters by. */

@@ -1,9 +1,9 @@
 // All that a search keeps an eye on beside corners and goals: barriers, the best place to end, and what it has swept.
 import { hypot } from '../../core/maths.js';
-import { distance, type Point } from '../../core/point.js';
+import { type Bounds, distance, type Point } from '../../core/point.js';
 import { between } from '../../core/segment.js';
 import { NONE } from '../faces.js';
-import { ROUNDING_SLACK, side } from '../geometry.js';
+import { overlap, ROUNDING_SLACK, side } from '../geometry.js';
 import { EITHER_WAY } from '../ground/corners.js';
 import { gapTo } from '../ground/locate.js';
 import type { Barrier, Barriers } from './barriers.js';
@@ -46,6 +46,23 @@ export class Lookout implements Observer {
     this.record.clear();
     this.nearest = undefined;
     this.isRecording = this.hasMetDisc = false;
+  }
+
+  /** A route that ends nearer than the best so far could walk on to the target for less than the limit and that gap. */
+  setBounds(): void {
+    const { search, nearest } = this;
+    const { maxCost } = search.waypoints.located.query;
+    const gap = nearest?.layers === 0 ? nearest.gap + 2 * search.ground.scale.tolerance : Infinity;
+    search.affordable = nearest ? maxCost : Infinity;
+    search.promising = maxCost + gap * search.estimate.rate;
+  }
+
+  /** Forgets the gaps that a root has met within a rectangle. Edits there may have ended them. */
+  forgetGaps(root: Node, box: Bounds): void {
+    const met = this.met.get(root);
+    const isWithin = (end: Point) => overlap(box, { min: end, max: end }, 0);
+    for (const barrier of met ?? [])
+      if ('from' in barrier && isWithin(barrier.from) && isWithin(barrier.to)) met?.delete(barrier);
   }
 
   /** Whether a search would go the same way without it. */
@@ -148,5 +165,6 @@ export class Lookout implements Observer {
     this.adopt(root, node);
     node.rate = rate;
     Object.assign(best, { node, layers, gap });
+    this.setBounds();
   }
 }

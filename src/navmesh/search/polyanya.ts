@@ -77,6 +77,9 @@ export class Polyanya implements Onlooker {
   hasMetBorder = false;
   /** How it stands with edits: whether it has met any, and whether it has given up on keeping pace. */
   edits: 'none' | 'repaired' | 'outrun' = 'none';
+  /** While it seeks how near it can come: the most that a root may cost, and the highest key that can still come nearer. */
+  affordable = Infinity;
+  promising = Infinity;
   estimate!: Estimate;
   guide: Guide | undefined = undefined;
   observer: Observer | undefined = undefined;
@@ -113,7 +116,7 @@ export class Polyanya implements Onlooker {
       if (cone !== undefined) this.nextCone = undefined;
       else {
         const key = open.topKey;
-        if (open.size === 0 || key > limit) return 'exhausted';
+        if (open.size === 0 || key > limit || key > this.promising) return 'exhausted';
         if (key > this.front) this.front = key;
         const cost = -open.topTie;
         const item = open.topItem;
@@ -237,6 +240,7 @@ export class Polyanya implements Onlooker {
   private expand(node: Node, wedge?: Wedge): void {
     const { sweep } = this;
     const { kind, turns } = node;
+    if (node.cost > this.affordable) return;
     if (!wedge) this.observer?.begin(node);
     // Whoever walked to the end of a link saw all that can be seen from there at no more cost.
     if (kind === LINK_END && !(node.flags & BY_LINK)) {

@@ -12,7 +12,7 @@ import { isBesideLine } from '../../core/segment.js';
 import type { Edit } from '../../map/journal.js';
 import { NONE } from '../faces.js';
 import { overlap, squareAround, widened } from '../geometry.js';
-import { addDamage, costBy, type Damage, damageOf, readDamage } from './damage.js';
+import { addDamage, type Damage, damageOf, readDamage } from './damage.js';
 import type { Lookout } from './lookout.js';
 import { BY_LINK, IS_OPEN, MET_MOUTH, type Node } from './nodes.js';
 import type { Polyanya } from './polyanya.js';
@@ -188,6 +188,7 @@ export class Repair {
 
   private survey(root: Node, box: Bounds): void {
     const { all } = this.search.nodes;
+    this.lookout.forgetGaps(root, box);
     this.lookTowards(root, box);
     for (const child of this.lookout.record.childrenOf(root.id)) {
       this.owed += 2;
@@ -234,10 +235,9 @@ export class Repair {
     if (root.cost === Infinity || looks?.length === 0) return;
     if (!looks) this.dueRoots.push(root);
     this.owed += TESTS.ofWedge;
-    // The barriers that it has met may be gone, and cannot be told apart by direction.
-    const isWhole = isSpent(root) || this.lookout.met.has(root) || looks?.length === MOST_WEDGES;
+    const isWhole = isSpent(root) || looks?.length === MOST_WEDGES;
     const wedge = isWhole ? undefined : wedgeTo(root, box);
-    const key = root.cost + Math.max(costBy(search, root, box), search.estimate.fromPoint(root.x, root.y));
+    const key = root.cost + Math.max(search.estimate.byWayOf(root, box), search.estimate.fromPoint(root.x, root.y));
     due.set(root, wedge ? [...(looks ?? []), { wedge, key }] : []);
   }
 

@@ -4,8 +4,8 @@
 import type { Gaps } from '../ground/gaps.js';
 import type { Ground } from '../ground/ground.js';
 
-/** A face that takes no more units than this is part of an expansion. */
-const FREE = 32;
+/** So many units are free, since the faces of one place share most of their corners. */
+const FREE = 128;
 
 export class Tolls {
   private readonly ground: Ground;
@@ -22,8 +22,8 @@ export class Tolls {
   /** Pays for a face until a search's work has reached `until`. Returns whether nothing is left to pay. */
   admits(face: number, search: { work: number }, until: number): boolean {
     const { ground, gaps, paid } = this;
-    const toll = gaps.workOn(face);
-    if (toll <= FREE) return true;
+    const toll = gaps.workOn(face) - FREE;
+    if (toll <= 0) return true;
     const name = `${ground.faces.boxes.subarray(4 * face, 4 * face + 4).join()} ${toll}`;
     const before = paid[name] ?? 0;
     if (before === toll) return true;
