@@ -53,3 +53,10 @@ export function bridge<P extends Path<unknown>>(path: P, { from, to }: Gap, deto
   const named = nodes && { nodes: splice(nodes, (detour as P & { nodes: number[] }).nodes) };
   return { ...path, points: splice(path.points, detour.points), links, ...named };
 }
+
+/** A path up to one of its points, likewise. */
+export function cutAt<P extends Path<unknown>>(path: P, end: number): P {
+  const { points, links, nodes } = path as P & { nodes?: number[] };
+  const named = nodes && { nodes: nodes.slice(0, end + 1) };
+  return { ...path, points: points.slice(0, end + 1), links: links.filter(({ index }) => index < end), ...named };
+}

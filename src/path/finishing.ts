@@ -23,12 +23,12 @@ export interface Line {
 
 /** How a map draws the line for one query. */
 export interface Finisher<P extends Path<unknown>, S extends Stretch = Stretch> {
-  /** Changes when half-drawn lines cannot go on, though no edit is beside them. */
-  readonly version?: number;
   /** The edits that can have moved a wall. */
   watchWalls(unread?: UnreadEdits): EditReader;
-  /** Whether an edit can change the line along some points. */
-  isBeside(edit: Edit, route: readonly Point[]): boolean;
+  /** Whether an edit can change the line along a route. That is given once it has been drawn. */
+  isBeside(edit: Edit, route: readonly Point[], line?: Line): boolean;
+  /** A test of whether a line that is begun now can still go on, where edits that are not beside it may prevent that. */
+  guard?(route: readonly Point[]): () => boolean;
   stretchesOf(draft: WithPath<P>): S[];
   /** `from` is where the line before it ends. */
   draw(stretch: S, from: Point | undefined): Steps<Line>;
@@ -75,7 +75,7 @@ export class Finishing<P extends Path<unknown>> {
   /** The lines that no edit has come beside, by their stretch and their start. */
   private readonly drawn = new Map<string, Drawn>();
   /** The line in hand. It is only a cache, since doing the paid parts again brings it back. */
-  private drawing: { readonly steps: Steps<Line>; readonly version?: number; parts: number } | undefined;
+  private drawing: { readonly steps: Steps<Line>; readonly canGoOn?: () => boolean; parts: number } | undefined;
 
   constructor(finisher: Finisher<P>, saved?: SavedFinishing<P>) {
     this.finisher = finisher;
@@ -103,9 +103,10 @@ export class Finishing<P extends Path<unknown>> {
     const { finisher, drawn, round } = this;
     const edits = this.edits.read();
     if (edits.length === 0) return 0;
-    const isSpoilt = ({ route }: Stretch) => edits.some((edit) => finisher.isBeside(edit, route));
-    if (round && !this.isDone && isSpoilt(round.stretches[round.lines.length])) this.drawing = undefined;
-    const spoilt = [...drawn].filter(([, line]) => isSpoilt(line));
+    const isSpoilt = (route: readonly Point[], line?: Line) =>
+      edits.some((edit) => finisher.isBeside(edit, route, line));
+    if (round && !this.isDone && isSpoilt(round.stretches[round.lines.length].route)) this.drawing = undefined;
+    const spoilt = [...drawn].filter(([, { route, line }]) => isSpoilt(route, line));
     for (const [key] of spoilt) drawn.delete(key);
     return spoilt.reduce((sum, [, { work }]) => sum + work, 0);
   }
@@ -143,9 +144,9 @@ export class Finishing<P extends Path<unknown>> {
 
   /** Goes on with the next line until it is drawn, or its work has reached `until`. */
   private draw(round: Round<P>, stretch: Stretch, from: Point | undefined, until: number): Line | undefined {
-    const { version } = this.finisher;
-    if (!this.drawing || this.drawing.version !== version)
-      this.drawing = { steps: this.finisher.draw(stretch, from), version, parts: 0 };
+    const { finisher } = this;
+    if (!this.drawing || this.drawing.canGoOn?.() === false)
+      this.drawing = { steps: finisher.draw(stretch, from), canGoOn: finisher.guard?.(stretch.route), parts: 0 };
     while (round.work < until) {
       const part = this.drawing.steps.next();
       if (part.done) return part.value;

@@ -16,7 +16,7 @@ export interface Tally {
   storms: number;
   /** The attempts that gave up on keeping pace with edits. */
   outruns: number;
-  /** The rounds of finishing that have begun. */
+  /** The rounds of finishing that have begun since the last setback. */
   rounds: number;
 }
 
@@ -28,6 +28,8 @@ const CALM = { edits: 4, patience: 4 };
 const PATIENCE_WITHOUT_ROUTE = 4;
 /** An attempt that has given up has been patient already, so its word that there is no route only needs a second. */
 const OUTRUNS_WITHOUT_ROUTE = 2;
+/** Edits may spoil a body's line faster than the budget draws it. So many rounds of finishing try regardless. */
+const ROUNDS_WITHIN_BUDGET = 6;
 
 export function newTally(earlierWork = 0): Tally {
   const counts = { restarts: 0, setbacks: 0, longestPass: 0, storms: 0, outruns: 0, rounds: 0 };
@@ -42,6 +44,7 @@ export function isStorm(edits: readonly Edit[]): boolean {
 export function noteSetback(tally: Tally, verdict: Verdict, work: number, isPassEdited: boolean): void {
   tally.longestPass = Math.max(tally.longestPass, work - tally.passStart);
   tally.passStart = work;
+  tally.rounds = 0;
   if (isPassEdited) tally.setbacks++;
   if (verdict === 'outrun') tally.outruns++;
 }
@@ -54,4 +57,9 @@ export function isOutrun(tally: Tally, verdict: Verdict, status: PathResult['sta
   return (
     tally.setbacks >= patience * OUTRUN.setbacks && tally.passStart >= patience * OUTRUN.passes * tally.longestPass
   );
+}
+
+/** How far a step may go beyond its budget to draw again what edits have spoilt. It grows until the line can keep pace. */
+export function mostOverdraft({ rounds }: Tally, budget: number): number {
+  return rounds > ROUNDS_WITHIN_BUDGET ? (rounds - ROUNDS_WITHIN_BUDGET) * budget : 0;
 }

@@ -13,11 +13,11 @@ import type { StateVisitor } from '../core/state.js';
 import type { EditReader, UnreadEdits } from '../map/journal.js';
 import { type Attempt, beginAttempt, deliver, type Searchable } from './attempt.js';
 import type { FullPathResult, FullSearch, Path, PathResult, SearchSnapshot } from './contract.js';
-import { bridge, firstGap, type Gap, queryAcross } from './detour.js';
+import { bridge, cutAt, firstGap, type Gap, queryAcross } from './detour.js';
 import { Finishing, type SavedFinishing } from './finishing.js';
 import type { WithPath } from './path.js';
 import { requirePath } from './path.js';
-import { isOutrun, isStorm, newTally, noteSetback, type Tally } from './patience.js';
+import { isOutrun, isStorm, mostOverdraft, newTally, noteSetback, type Tally } from './patience.js';
 import { loadQuery, type Query, ROUNDING, type SavedQuery, saveQuery } from './query.js';
 
 interface Saved<P extends Path<unknown>, Place> extends SearchSnapshot, Tally {
@@ -40,8 +40,6 @@ const CHORES = ['groundwork', 'setUp'] as const;
 
 /** This often, an attempt that is bound to be void is dropped at once. After that it runs on, to have a draft at all. */
 const PROMPT_RESTARTS = 2;
-/** Edits may spoil a line faster than the budget draws it. After so many rounds, what they spoil is added to the budget. */
-const ROUNDS_WITHIN_BUDGET = 6;
 
 /** Runs attempts in slices until one gives a result that holds on the present map. */
 export class SlicedSearch<P extends Path<unknown> = Path, Place = Point> implements FullSearch<P> {
@@ -213,7 +211,7 @@ export class SlicedSearch<P extends Path<unknown> = Path, Place = Point> impleme
     this.takeEdits();
     if (work === Infinity && !this.attempt) this.cancel();
     const spoilt = this.finishing?.catchUp() ?? 0;
-    const limit = this.work + work + (tally.rounds > ROUNDS_WITHIN_BUDGET ? spoilt : 0);
+    const limit = this.work + work + Math.min(spoilt, mostOverdraft(tally, work));
     while (!this.outcome && this.work < limit) {
       const chore = due.groundwork < Infinity ? 'groundwork' : 'setUp';
       if (due[chore] < Infinity) {
@@ -274,7 +272,10 @@ export class SlicedSearch<P extends Path<unknown> = Path, Place = Point> impleme
     if (inexact) this.finish(inexact);
     else if (draft.status !== 'none') {
       const gap = firstGap(this.map, draft.path, this.query);
-      if (gap) this.startDetour(draft, gap);
+      // To find the nearest place again would take as long as it did, and edits might block that one too.
+      const endsEarly = draft.status === 'partial' && gap?.to === draft.path.points.length - 1 && gap.from < gap.to;
+      if (endsEarly) this.mend({ ...draft, path: cutAt(draft.path, gap.from) });
+      else if (gap) this.startDetour(draft, gap);
     }
   }
 

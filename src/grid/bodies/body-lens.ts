@@ -16,7 +16,7 @@ import { BodyLine, type Leg, type Tips } from './body-line.js';
 import { type End, type Footing, footingAt, type Tip, tipInRange } from './footing.js';
 import type { FreeSpace } from './free-space.js';
 
-/** In radii: a line may be pushed this far from its cells, and then minds the walls within one more. */
+/** How far from its cells the drawing of a line may look, in radii. The line itself stays by them. */
 const REACH_OF_LINE = 4;
 
 /** What the searches of one query see, if it has a body or discs to avoid. Their unit must have no router. */
@@ -54,10 +54,10 @@ export class BodyLens implements Lens {
 
   finisher(query: Query): Finisher<GridPath, Leg> {
     const { unit, line } = this;
-    const reach = this.cellsWithin(REACH_OF_LINE);
+    const [whileDrawn, onceDrawn] = [this.cellsWithin(REACH_OF_LINE), this.cellsWithin(1)];
     return {
       watchWalls: (unread) => unit.watchWalls(unread),
-      isBeside: ({ bounds }, route) => !bounds || isBesideLine(bounds, route, reach),
+      isBeside: ({ bounds }, route, drawn) => !bounds || isBesideLine(bounds, route, drawn ? onceDrawn : whileDrawn),
       stretchesOf: (draft) => line.legsOf(draft.path, this.tipsOf(draft, query)),
       draw: (leg) => line.draw(leg),
     };

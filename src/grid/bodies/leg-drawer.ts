@@ -55,16 +55,18 @@ export class LegDrawer {
     return Math.ceil((this.space.looks - this.counted) / LOOKS_PER_WORK);
   }
 
+  private *pause(): Steps<void> {
+    yield this.work;
+    this.space.surface();
+    this.counted = this.space.looks;
+  }
+
   private *isClear(from: Point, to: Point): Steps<boolean> {
     const { space } = this;
     const line = { from, to };
     const cells = space.cellsAlong(line, this.layer);
     for (let i = 0; cells && i < cells.length; i++) {
-      if (this.work >= WORK_AT_ONCE) {
-        yield this.work;
-        space.surface();
-        this.counted = space.looks;
-      }
+      if (this.work >= WORK_AT_ONCE) yield* this.pause();
       if (space.deepestIn(cells[i], line)) return false;
     }
     return cells !== undefined;
@@ -74,7 +76,7 @@ export class LegDrawer {
   private *join(cells: readonly number[], from: Point, to: Point): Steps<Point[]> {
     const { space, lattice, layer } = this;
     if (yield* this.isClear(from, to)) return [to];
-    if (cells.length === 1) return this.bend(from, to, BEND_DEPTH);
+    if (cells.length === 1) return yield* this.bend(from, to, BEND_DEPTH);
     if (cells.length > 2) return yield* this.joinByMiddle(cells, from, to);
     const [first, second] = cells;
     const { directions } = space.shape;
@@ -87,7 +89,11 @@ export class LegDrawer {
     const before = space.justInside(first, sill);
     // From the end of a door, the line on may graze a third cell, whose one-way rule bars it.
     const after = space.isOnGround({ from: before, to }, layer) ? [] : [space.justInside(second, sill)];
-    return [...this.bend(from, before, BEND_DEPTH), ...after, ...this.bend(after[0] ?? before, to, BEND_DEPTH)];
+    return [
+      ...(yield* this.bend(from, before, BEND_DEPTH)),
+      ...after,
+      ...(yield* this.bend(after[0] ?? before, to, BEND_DEPTH)),
+    ];
   }
 
   private *joinByMiddle(cells: readonly number[], from: Point, to: Point): Steps<Point[]> {
@@ -111,14 +117,15 @@ export class LegDrawer {
     }
     if (ways.length === 0 || space.isClear(corner, corner, layer)) {
       const [before, after] = [space.justInside(first, corner), space.justInside(second, corner)];
-      ways.push([...this.bend(from, before, BEND_DEPTH), after, ...this.bend(after, to, BEND_DEPTH)]);
+      ways.push([...(yield* this.bend(from, before, BEND_DEPTH)), after, ...(yield* this.bend(after, to, BEND_DEPTH))]);
     }
     return this.best(from, ways);
   }
 
   /** Round whatever bulges into the line between two points of one cell. */
-  private bend(from: Point, to: Point, depth: number): Point[] {
+  private *bend(from: Point, to: Point, depth: number): Steps<Point[]> {
     const { space, layer } = this;
+    if (this.work >= WORK_AT_ONCE) yield* this.pause();
     const { obstacle } = space.deepest({ from, to }, layer);
     if (!obstacle || depth === 0) return [to];
     const gap = gapBetween(obstacle, { from, to });
@@ -136,7 +143,7 @@ export class LegDrawer {
       const reach = obstacle.reach + 3 * space.shape.tolerance;
       const turn = [reach / cosine, reach].map((far) => between(gap.from, outward, far)).find(serves);
       if (!turn) continue;
-      const way = [...this.bend(from, turn, depth - 1), ...this.bend(turn, to, depth - 1)];
+      const way = [...(yield* this.bend(from, turn, depth - 1)), ...(yield* this.bend(turn, to, depth - 1))];
       if (this.overlapAlong(from, way) === 0) return way;
       ways.push(way);
     }

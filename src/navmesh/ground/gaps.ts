@@ -106,6 +106,8 @@ interface Survey {
   readonly work: number;
   /** The first walls of the corners that may lie within the width of it, until its gaps are known. */
   corners: readonly number[];
+  /** How many of those it has gone through. */
+  done: number;
   gaps?: readonly Gap[];
 }
 
@@ -144,11 +146,13 @@ export class Gaps {
   findAhead(face: number, share: number): void {
     const { ground, width, own } = this;
     const { x, y, faceOf } = ground.faces;
-    const { corners } = this.surveyOf(face);
+    const survey = this.surveyOf(face);
+    const { corners, done } = survey;
+    survey.done = Math.max(done, Math.ceil(share * corners.length));
     const isUnknown = (corner: number) => !own.get(faceOf[corner])?.has(corner);
     if (this.index?.face !== face && corners.filter(isUnknown).length >= MANY_CORNERS) this.indexWalls(face);
     const index = this.index?.face === face ? this.index : undefined;
-    for (const corner of corners.slice(0, Math.ceil(share * corners.length)).filter(isUnknown)) {
+    for (const corner of corners.slice(done, survey.done).filter(isUnknown)) {
       const near = index?.tree.search(x[corner] - width, y[corner] - width, x[corner] + width, y[corner] + width);
       const walls = index && near?.map((i) => index.walls[i]);
       if (walls) this.keep(corner, gapsTo(ground, walls, placeOfCorner(ground, corner), width, corner));
@@ -177,7 +181,7 @@ export class Gaps {
     if (!survey) {
       const { at } = this.ground.corners;
       const { walls, faces } = this.wallsBeside(face, 1, (wall) => (at[wall] === wall ? wall : NONE));
-      survey = { work: Math.ceil(WORK.face * faces + WORK.corner * walls.length), corners: walls };
+      survey = { work: Math.ceil(WORK.face * faces + WORK.corner * walls.length), corners: walls, done: 0 };
       this.surveys.set(face, survey);
     }
     return survey;

@@ -3,8 +3,7 @@
 // Its first pass takes the ground as level. That is the cheapest way or close to it unless the way found climbs much,
 // and only then does a second pass weigh where to cross each crease. A partial path may need one more, for how near
 // the goal it can come.
-import { hypot } from '../../core/maths.js';
-import { type Bounds, distance, lineLength } from '../../core/point.js';
+import type { Bounds } from '../../core/point.js';
 import type { Edit } from '../../map/journal.js';
 import type { Attempt, Verdict } from '../../path/attempt.js';
 import type { Path, PathResult, Reason } from '../../path/contract.js';
@@ -13,13 +12,12 @@ import type { Query } from '../../path/query.js';
 import { NONE } from '../faces.js';
 import { overlap, squareAround } from '../geometry.js';
 import { CREASE, RATE_BORDER } from '../ground/corners.js';
-import { gapTo } from '../ground/locate.js';
-import { heightOf } from '../ground/place.js';
 import type { View } from '../view.js';
 import { firstBlockedLeg, retrace } from './check-path.js';
+import { isGoodEnough, isSloping } from './climbing.js';
 import { Estimate } from './estimate.js';
-import { type GoalPlace, type LocatedQuery, locateQuery } from './located-query.js';
-import { Lookout, type Nearest } from './lookout.js';
+import { type LocatedQuery, locateQuery, signatureOf } from './located-query.js';
+import { Lookout } from './lookout.js';
 import { GOAL, type Node } from './nodes.js';
 import { type Guide, type Outcome, Polyanya } from './polyanya.js';
 import { Refraction } from './refraction.js';
@@ -39,10 +37,10 @@ export interface Searcher {
 
 /** Edits have outrun a search when mending has cost this many times its furthest progress, and this much more. */
 const OUTRUN = { times: 8, work: 4000 };
+/** No flood of a still mesh is expected to take more units than this for each face. */
+const FLOOD_PER_FACE = 64;
 /** A route over borders gets cheaper when its crossings slide, so the search goes on a little past a cost limit. */
 const SLIDING_GAIN = 1.05;
-/** How much more a path may cost than its legs would if each climbed evenly, or than if all of it did. */
-const SLOPE_ERROR = { ofLegs: 1.025, ofWhole: 1.029 };
 /** The second pass looks only for a route that beats that of the first by this factor. */
 const WORTH_A_CHANGE = 1.01;
 const SPARES_KEPT = 4;
@@ -60,8 +58,9 @@ export class MeshAttempt implements Attempt {
     furthest: 0,
     mendedTo: NONE,
     isOutrun: false,
+    deadline: undefined,
     sinceDraft: undefined,
-    tolls: {},
+    tolls: { total: 0, credit: 0, faces: {} },
     signature: undefined,
     leastRate: 0,
     refusal: undefined,
@@ -92,8 +91,7 @@ export class MeshAttempt implements Attempt {
 
   /** Only a search in slices pays tolls. */
   private get expanded(): number {
-    const { search, progress } = this;
-    return Object.values(progress.tolls).reduce((left, paid) => left - paid, search.work);
+    return this.search.work - this.progress.tolls.total;
   }
 
   run(until: number): PathResult | undefined {
@@ -110,8 +108,10 @@ export class MeshAttempt implements Attempt {
     const slack = isUniform && !faces.hasHeights ? 1 + 1e-9 : SLIDING_GAIN;
     let limit = lookout.nearest ? Infinity : query.maxCost * slack + scale.tolerance * leastRate;
     if (progress.draft) limit = progress.draft.path.cost / WORTH_A_CHANGE;
-    const end = this.searchUpTo(limit, until);
-    return end === 'paused' ? undefined : this.finish(end, until);
+    const deadline = this.deadline();
+    const end = this.searchUpTo(limit, Math.min(until, deadline));
+    if (end !== 'paused') return this.finish(end, until);
+    return search.work >= deadline ? this.finish('exhausted', until) : undefined;
   }
 
   notice(edits: readonly Edit[]): boolean {
@@ -182,7 +182,13 @@ export class MeshAttempt implements Attempt {
     progress.mending = search.work;
     progress.sinceDraft &&= 'damaged';
     progress.mendedTo = NONE;
-    progress.signature = progress.failure = progress.draft = progress.repair = progress.refraction = undefined;
+    progress.signature =
+      progress.deadline =
+      progress.failure =
+      progress.draft =
+      progress.repair =
+      progress.refraction =
+        undefined;
     search.edits = 'none';
     progress.refusal = typeof located === 'string' ? located : undefined;
     if (typeof located === 'string') return;
@@ -211,7 +217,9 @@ export class MeshAttempt implements Attempt {
   private aim(located: LocatedQuery): void {
     const { search } = this;
     const { goals, center, barriers } = located;
-    search.tolls = barriers?.gaps && new Tolls(search.ground, barriers.gaps, this.progress.tolls);
+    // Once edits have outrun it, they might make new faces faster than it could pay for them.
+    const gaps = this.progress.isOutrun ? undefined : barriers?.gaps;
+    search.tolls = gaps && new Tolls(search.ground, gaps, this.progress.tolls);
     const { view } = search;
     const { targets, range, maxCost } = this.query;
     // With no limit on the cost, how near it can come is known only once it has been everywhere.
@@ -221,28 +229,14 @@ export class MeshAttempt implements Attempt {
     search.guide = this.lookout.nearest || search.sweep.borders & CREASE ? undefined : this.searcher.guideFor(located);
   }
 
+  private signature(located: LocatedQuery, rate: number): string {
+    return signatureOf(this.search.view, located, rate, this.searcher.guideFor(located)?.signature);
+  }
+
   private sign(located: LocatedQuery): void {
     const { progress } = this;
     progress.leastRate = this.search.ground.leastRate;
     progress.signature = this.signature(located, progress.leastRate);
-  }
-
-  /** All that the keys of the open list rest on. If it changes, the search cannot be mended. */
-  private signature(located: LocatedQuery, rate: number): string {
-    const { start, goals, center, shortfall } = located;
-    const { view } = this.search;
-    const ends = [start, ...goals].map((place) => [place.x, place.y, Math.fround(heightOf(view.ground, place))]);
-    const { aims, ceiling } = new Estimate(view, center ? [center] : goals, 0, rate);
-    return JSON.stringify([
-      ends,
-      goals.map(({ target }) => target),
-      center,
-      shortfall,
-      rate,
-      aims,
-      ceiling,
-      this.searcher.guideFor(located)?.signature,
-    ]);
   }
 
   private catchUp(located: LocatedQuery): void {
@@ -251,6 +245,17 @@ export class MeshAttempt implements Attempt {
     search.waypoints.rematch(this.version);
     progress.refraction?.noteEdit();
     this.attach(located);
+  }
+
+  /**
+   * The work at which a pass that edits have outrun counts as having been everywhere. They may make new corners faster
+   * than it can come to them. A pass that is sure to find a goal has none.
+   */
+  private deadline(): number {
+    const { search, progress, lookout } = this;
+    if (!progress.isOutrun || !(lookout.nearest || search.waypoints.located.barriers)) return Infinity;
+    progress.deadline ??= search.work + FLOOD_PER_FACE * search.ground.carving.allFaces().length;
+    return progress.deadline;
   }
 
   /** Searches up to a key, and repairs the damage that matters on the way. */
@@ -310,8 +315,9 @@ export class MeshAttempt implements Attempt {
       progress.draft = draft;
       return { ...draft, expanded: this.expanded };
     }
-    if (lookout.nearest && progress.repair && this.hasLostNearest(lookout.nearest)) {
-      this.start(locateQuery(search.view, query));
+    const anew = lookout.nearest && progress.repair && locateQuery(search.view, query);
+    if (anew && (typeof anew === 'string' || lookout.hasLostNearest(anew))) {
+      this.start(anew);
       return this.run(until);
     }
     const last = lookout.nearest?.node ?? end;
@@ -321,7 +327,11 @@ export class MeshAttempt implements Attempt {
     if (!path) return undefined;
     const { expanded } = this;
     const isAsReckoned = path.cost <= last.cost * (1 + 1e-9) + ground.scale.tolerance * ground.leastRate;
-    if (!isAsReckoned && !(search.sweep.borders & CREASE) && !this.isGoodEnough(path, last.cost)) {
+    if (
+      !isAsReckoned &&
+      !(search.sweep.borders & CREASE) &&
+      !(path.cost <= query.maxCost && isGoodEnough(path, last.cost, ground.leastRate))
+    ) {
       search.sweep.borders |= CREASE;
       if (path.cost <= query.maxCost && !lookout.nearest) progress.draft = this.resultOf(path, last, false);
       return this.passAgain(located, until);
@@ -330,19 +340,6 @@ export class MeshAttempt implements Attempt {
     const reason = progress.failure;
     if (reason) return { status: 'partial', path: cutShort(path, query.maxCost, last.rate), reason, expanded, exact };
     return path.cost <= query.maxCost ? this.resultOf(path, last, exact) : this.giveUp(true, exact, until);
-  }
-
-  /** Whether edits have cut off the nearest place that it found, or have let it come as near as a goal would. */
-  private hasLostNearest({ node, layers, gap }: Nearest): boolean {
-    const { search, query } = this;
-    const located = locateQuery(search.view, query) as LocatedQuery;
-    const toGoal = (goal: GoalPlace) => gapTo(search.ground, goal.faces[0], goal, query.targets[goal.target]);
-    const snapped = located.center ? query.range + distance(located.center, query.targets[0]) : -Infinity;
-    const atGoal = located.goals.reduce((most, goal) => Math.max(most, toGoal(goal)), snapped);
-    return (
-      node.cost === Infinity ||
-      ((layers === 0 || located.shortfall !== undefined) && gap <= atGoal + search.ground.scale.tolerance)
-    );
   }
 
   /** Says that there is no route, or goes on to find how near one comes. `isCut` if the cost limit may be why. */
@@ -372,31 +369,14 @@ export class MeshAttempt implements Attempt {
     return Math.abs(retrace(search.view, path).cost - path.cost) <= 1e-9 * path.cost;
   }
 
-  /** Whether a path that was found as if the ground were level can be but little dearer than the cheapest. */
-  private isGoodEnough({ cost, points, links }: Path, reckoned: number): boolean {
-    const { leastRate } = this.search.ground;
-    if (cost > this.query.maxCost) return false;
-    const rise = (points[points.length - 1].height ?? 0) - (points[0].height ?? 0);
-    const evenly = links.length > 0 ? 0 : hypot(lineLength(points), rise) * leastRate;
-    return cost <= Math.max(SLOPE_ERROR.ofLegs * reckoned, SLOPE_ERROR.ofWhole * evenly);
-  }
-
   private passAgain(located: LocatedQuery, until: number): PathResult | undefined {
     const { search, progress } = this;
     this.lookout.reset();
     progress.mendedTo = NONE;
-    progress.repair = progress.refraction = undefined;
+    progress.deadline = progress.repair = progress.refraction = undefined;
     search.reset(located);
     if (progress.failure) this.lookout.nearest = { node: search.nodes.all[0], layers: Infinity, gap: Infinity };
     this.aim(located);
     return this.run(until);
   }
-}
-
-/** Whether a path bends where it climbs. Pulling it taut on the plane is then not quite the shortest. */
-function isSloping({ points, links }: Path): boolean {
-  const isWalked = (leg: number) => !links.some(({ index }) => index === leg);
-  return (
-    points.length > 2 && points.some((point, i) => i > 0 && point.height !== points[i - 1].height && isWalked(i - 1))
-  );
 }

@@ -4,9 +4,10 @@ import type { Reason } from '../../path/contract.js';
 import type { Query } from '../../path/query.js';
 import type { Ground } from '../ground/ground.js';
 import { gapTo, locate, locateNear, nearestFaces, nearestSpot } from '../ground/locate.js';
-import { type Place, placeIn, pointOf } from '../ground/place.js';
+import { heightOf, type Place, placeIn, pointOf } from '../ground/place.js';
 import type { View } from '../view.js';
 import { Barriers } from './barriers.js';
+import { Estimate } from './estimate.js';
 import { footingAt } from './footing.js';
 
 /** A place that ends a search, and the index of the target that it stands for. */
@@ -120,4 +121,12 @@ export function locateQuery(view: View, query: Query): LocatedQuery | Reason {
       ? taken.flatMap((goal) => besideDisc(ground, barriers, goal, start))
       : nearestReachable(ground, targets, start, canReach);
   return { query, start, barriers, goals: nearest, shortfall };
+}
+
+/** All that the keys of a search's open list rest on. If it changes, the search cannot be mended. */
+export function signatureOf(view: View, located: LocatedQuery, rate: number, ofGuide: unknown): string {
+  const { start, goals, center, shortfall } = located;
+  const ends = [start, ...goals].map((place) => [place.x, place.y, Math.fround(heightOf(view.ground, place))]);
+  const { aims, ceiling } = new Estimate(view, center ? [center] : goals, 0, rate);
+  return JSON.stringify([ends, goals.map(({ target }) => target), center, shortfall, rate, aims, ceiling, ofGuide]);
 }

@@ -8,6 +8,7 @@ import { EITHER_WAY } from '../ground/corners.js';
 import { gapTo } from '../ground/locate.js';
 import type { Barrier, Barriers } from './barriers.js';
 import { spotInRange, spotWithin } from './best-end.js';
+import type { LocatedQuery } from './located-query.js';
 import { GOAL, IN_RANGE, LOOSE, type Node } from './nodes.js';
 import type { Observer, Polyanya } from './polyanya.js';
 import { SearchRecord } from './record.js';
@@ -55,6 +56,16 @@ export class Lookout implements Observer {
     const gap = nearest?.layers === 0 ? nearest.gap + 2 * search.ground.scale.tolerance : Infinity;
     search.affordable = nearest ? maxCost : Infinity;
     search.promising = maxCost + gap * search.estimate.rate;
+  }
+
+  /** Whether edits have cut off the nearest place, or have let the search come as near as one of its goals is. */
+  hasLostNearest({ goals, center, shortfall, query }: LocatedQuery): boolean {
+    const { ground } = this.search;
+    const { node, layers, gap } = this.nearest as Nearest;
+    const gaps = goals.map((goal) => gapTo(ground, goal.faces[0], goal, query.targets[goal.target]));
+    if (center) gaps.push(query.range + distance(center, query.targets[0]));
+    const isOnLayer = layers === 0 || shortfall !== undefined;
+    return node.cost === Infinity || (isOnLayer && gaps.some((ofGoal) => gap <= ofGoal + ground.scale.tolerance));
   }
 
   /** Forgets the gaps that a root has met within a rectangle. Edits there may have ended them. */

@@ -31,7 +31,7 @@ interface Site {
 const CUTS_APART = 3;
 /** A stretch looks at least this many legs beyond the one that it ends on. */
 const LOOKAHEAD = 2;
-/** How far from a route the mesh can matter, in widths of the body or of the widest disc that it avoids. */
+/** How far from a route the mesh can matter while its line is drawn, in widths of the body or of the widest disc that it avoids. */
 const REACH = 4;
 
 const NO_LINE: Line = { points: [] };
@@ -41,26 +41,34 @@ export class MeshLine implements Finisher<Path, Window> {
   private readonly query: Query;
   /** The width of the body, or of the widest disc. */
   private readonly width: number;
+  private readonly reach: number;
 
   constructor(site: Site, query: Query) {
     this.site = site;
     this.query = query;
     this.width = reachOf(query, marginOf(site.view.ground, query.radius));
-  }
-
-  /** A half-drawn line holds faces by their numbers, which an edit may change well beyond its own bounds. */
-  get version(): number {
-    return this.site.view.ground.faces.version;
+    this.reach = REACH * Math.max(this.width, 2 * query.radius);
   }
 
   watchWalls(unread?: UnreadEdits): EditReader {
     return this.site.watchEdits(unread);
   }
 
-  isBeside(edit: Edit, route: readonly Point[]): boolean {
-    const { site, query, width } = this;
-    const reach = REACH * Math.max(width, 2 * query.radius);
-    return site.placed(edit).some(({ bounds }) => !bounds || isBesideLine(bounds, route, reach));
+  isBeside(edit: Edit, route: readonly Point[], line = NO_LINE): boolean {
+    const [points, reach] = line.points.length > 0 ? [line.points, 2 * this.query.radius] : [route, this.reach];
+    return this.site.placed(edit).some(({ bounds }) => !bounds || isBesideLine(bounds, points, reach));
+  }
+
+  /** A half-drawn line holds faces by their numbers, which an edit may change well beyond its own bounds. */
+  guard(route: readonly Point[]): () => boolean {
+    const { view } = this.site;
+    const { faces } = view.ground;
+    let { version } = faces;
+    return () => {
+      const changed = this.site.view === view ? faces.changedSince(version) : undefined;
+      version = faces.version;
+      return changed?.every((face) => !isBesideLine(faces.boundsOf(face), route, this.reach)) ?? false;
+    };
   }
 
   stretchesOf({ path }: WithPath<Path>): Window[] {
@@ -123,7 +131,7 @@ export class MeshLine implements Finisher<Path, Window> {
     const lots = turns
       .slice(1)
       .map(({ x, y }, leg) =>
-        lengthOf(leg) < 2 * width ? Infinity : mixBits(mixBits((64 * x) / width) + (64 * y) / width),
+        lengthOf(leg) < width ? Infinity : mixBits(mixBits((64 * x) / width) + (64 * y) / width),
       );
     const windows: Window[] = [];
     let first = 0;

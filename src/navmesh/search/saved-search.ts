@@ -8,7 +8,6 @@ import {
   requireOneOf,
 } from '../../core/checks.js';
 import { readPoint } from '../../core/point.js';
-import { mapValues } from '../../core/saved-values.js';
 import { loadNumber, type SavedNumber, saveNumber } from '../../core/snapshot.js';
 import type { Path, Reason } from '../../path/contract.js';
 import type { WithPath } from '../../path/path.js';
@@ -24,6 +23,7 @@ import type { Polyanya } from './polyanya.js';
 import { Refraction, type SavedRefraction } from './refraction.js';
 import { Repair, type SavedRepair } from './repair.js';
 import { LOOK_AGAIN, STALE } from './sweep.js';
+import { type Receipts, readReceipts } from './tolls.js';
 
 /** How an attempt stands. */
 export interface Progress {
@@ -34,10 +34,11 @@ export interface Progress {
   /** The key up to which the search is doing again what it had done, or `NONE`. */
   mendedTo: number;
   isOutrun: boolean;
+  /** The work at which a pass that is outrun ends. */
+  deadline?: number;
   /** What edits have done since its last draft: come at all, or come where it has searched. */
   sinceDraft?: 'edited' | 'damaged';
-  /** What it has paid for finding gaps; see tolls.ts. */
-  tolls: Record<string, number>;
+  readonly tolls: Receipts;
   signature?: string;
   /** That of the ground when the signature was taken. */
   leastRate: number;
@@ -215,8 +216,9 @@ export function readProgress(lookout: Lookout, saved: SavedSearch): Progress {
     furthest: requireNonNegative(saved.furthest, 'furthest'),
     mendedTo: requireFinite(saved.mendedTo, 'mendedTo'),
     isOutrun: requireBoolean(saved.isOutrun, 'isOutrun'),
+    deadline: saved.deadline && requireNonNegative(saved.deadline, 'deadline'),
     sinceDraft: saved.sinceDraft && requireOneOf(saved.sinceDraft, 'sinceDraft', ['edited', 'damaged'] as const),
-    tolls: mapValues(saved.tolls, (paid) => requireInteger(paid, 'a toll')),
+    tolls: readReceipts(saved.tolls),
     signature,
     leastRate: requireNonNegative(saved.leastRate, 'leastRate'),
     refusal,
