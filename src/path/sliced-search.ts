@@ -339,7 +339,8 @@ export class SlicedSearch<P extends Path<unknown> = Path, Place = Point> impleme
       if (result.status !== 'none') requirePath(result.path as Path<Place>, 'result.path', map.readPoint);
       return structuredClone(result);
     };
-    for (const count of Object.keys(tally) as (keyof Tally)[]) tally[count] = requireNonNegative(saved[count], count);
+    const counts = { ...newTally(), ...saved };
+    for (const count of Object.keys(tally) as (keyof Tally)[]) tally[count] = requireNonNegative(counts[count], count);
     this.isDisturbed = requireBoolean(saved.isDisturbed, 'isDisturbed');
     this.isPassEdited = requireBoolean(saved.isPassEdited, 'isPassEdited');
     this.edits = map.watchEdits(saved.unread);

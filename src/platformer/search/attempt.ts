@@ -121,9 +121,10 @@ export class PlatformerAttempt implements Attempt<PlatformerPath> {
     return !progress.isSpoilt;
   }
 
-  review(): Verdict {
-    // A draft's route can be carried out on the level as it is, though edits may have made a quicker one.
-    return this.progress?.isSpoilt ? 'outrun' : 'holds';
+  review({ status }: PathResult<PlatformerPath>): Verdict {
+    if (!this.progress?.isSpoilt) return 'holds';
+    // A route that was found can be carried out on the level as it is, though edits may have made a quicker one.
+    return status === 'found' ? 'outrun' : 'void';
   }
 
   save(isForFrame: boolean): unknown {
