@@ -206,4 +206,36 @@ describe('a chunked grid against a plain one with the same cells', () => {
       }
     });
   });
+
+  test("follows chunks that come and go while a body's discs are laid and its line is drawn, as a restored world does", () => {
+    forSeeds(4, (random) => {
+      const twins = new Twins(random, { far: 50 });
+      const radius = random.pick([0.3, 0.7]);
+      const finderOf = (map) => {
+        const finder = inWorldUnits(new GridPathfinder(map));
+        finder.prepareFor(radius);
+        return finder;
+      };
+      const [plain, chunked] = [twins.grid, twins.world].map(finderOf);
+      const place = () => {
+        const center = twins.grid.toWorld(twins.cell());
+        return { ...center, x: center.x + 0.0731, y: center.y + 0.0419 };
+      };
+      for (let round = 0; round < 3; round++) {
+        const avoid = Array.from({ length: 4 }, () => ({ center: place(), radius: 0.6 }));
+        const query = [place(), place(), { radius, avoid, partial: true }];
+        const search = chunked.search(...query);
+        let result;
+        for (let step = 0; !result; step++) {
+          if (step < 40 && random.next() < 0.4) twins.change();
+          const twin =
+            random.next() < 0.1 &&
+            finderOf(ChunkedGrid.restore(twins.world.snapshot())).restoreSearch(throughJson(search.snapshot()));
+          result = search.step(25);
+          if (twin) expect([twin.step(25), twin.snapshot()]).toEqual([result, search.snapshot()]);
+        }
+        expect(gist(result)).toEqual(gist(plain.findPath(...query)));
+      }
+    });
+  });
 });
