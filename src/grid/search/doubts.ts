@@ -20,8 +20,8 @@ export class Doubts {
     tree.visitConcerned(edited, (cell, via) => this.add(cell, via));
   }
 
-  /** The doubted records, and the open ones, by which a route may cost less than this. Those doubts are settled. */
-  takeCheaperThan(cost: number, { surface, frontier, estimate }: SearchContext): number[] {
+  /** The doubted records, and those of some open ones, by which a route may cost less than this. Those doubts are settled. */
+  takeCheaperThan(cost: number, { surface, frontier, estimate }: SearchContext, open: readonly number[]): number[] {
     const { lattice, rules, prices } = surface;
     const metric = new Metric(lattice, rules, prices.cheapestStraight, prices.cheapestDiagonal);
     const mayBeat = (cell: number, via: number) => {
@@ -29,8 +29,7 @@ export class Doubts {
       const g = frontier.costs[cell] + metric.way(to.u - from.u, to.v - from.v);
       return surface.isOpen(via) && g + estimate.atCell(via, g) < cost;
     };
-    // An edit may have lowered the estimate, and so the keys of open nodes.
-    const suspects = frontier.openCells().filter((cell) => mayBeat(cell, cell));
+    const suspects = open.filter((cell) => mayBeat(cell, cell));
     for (const [cell, vias] of this.vias) {
       const isSuspect = [...vias].some((via) => mayBeat(cell, via));
       if (isSuspect) suspects.push(cell);

@@ -58,6 +58,9 @@ export class Estimate {
   private readonly heuristic: Heuristic | undefined;
   private readonly surface: Surface;
   private readonly goals: readonly number[];
+  /** The bargains as they were when it was made. */
+  private readonly offer: Bargains['all'] | undefined;
+  private readonly usualMetric: Metric | undefined;
 
   /** Without an aim it is 0 everywhere, as for a flood. */
   constructor(surface: Surface, aim?: Aim, heuristic?: Heuristic, guide?: Guide) {
@@ -74,6 +77,8 @@ export class Estimate {
     this.hasManyLinks = arcs.linkCount > MAX_ANCHORED_LINKS;
     const hasCheapGround = !heuristic && prices.usualStraight > prices.cheapestStraight;
     this.bargains = this.hasManyLinks || hasCheapGround ? surface.bargains : undefined;
+    this.offer = this.bargains?.all;
+    this.usualMetric = this.bargains?.metric;
     this.chooseTargets(aim, guide);
     const { u, v, radius, bound } = this.targets[0];
     this.goalU = u | 0; // `at` works on 32-bit integers
@@ -100,6 +105,17 @@ export class Estimate {
   atCell(cell: number, g: number): number {
     const { u, v, layer } = this.surface.lattice.placeOf(cell);
     return this.at(cell, u, v, layer, g);
+  }
+
+  /** Whether it gives just what an earlier one did, if both have the same guide. A caller's heuristic may not. */
+  equals(other: Estimate): boolean {
+    if (typeof this.heuristic === 'function') return false;
+    if (this.offer !== other.offer || this.usualMetric !== other.usualMetric) return false;
+    const describe = ({ metric, targets, anchors, hasManyLinks }: Estimate) => {
+      const places = targets.map((target) => ({ ...target, bound: undefined }));
+      return JSON.stringify([metric.way(1, 0), metric.way(1, 1), places, anchors, hasManyLinks]);
+    };
+    return describe(this) === describe(other);
   }
 
   private toNearest(cell: number, u: number, v: number, layer: number, g: number): number {

@@ -57,6 +57,11 @@ export interface SavedAttempt extends Progress, SavedRepair {
   readonly frontier: SavedFrontier;
 }
 
+interface GuidedContext extends SearchContext {
+  readonly guide?: Guide;
+  readonly guideVersion?: number;
+}
+
 /** Jump point search marks its goals anew in each slice, which only pays for a few. */
 const MAX_MARKED_GOALS = 160;
 /** Repairing the guide may take one unit of work for this many cells of a square on the way to the goal. */
@@ -74,7 +79,9 @@ export class GridAttempt implements Attempt<GridPath> {
   private doubts: Doubts | undefined;
   private nearest: NearestSoFar | undefined;
   /** The estimate follows from the map, the plan and the guide, so it is made anew whenever one of them changes. */
-  private current: (SearchContext & { readonly guide?: Guide; readonly guideVersion?: number }) | undefined;
+  private current: GuidedContext | undefined;
+  /** That with which the stage began, for as long as its estimate has stayed the same. It only spares a review some time. */
+  private original: GuidedContext | undefined;
   private goals: Set<number> | undefined;
 
   /** Starts on a plan that has cells, or is for a partial path. Making the plan has taken `work`. */
@@ -159,6 +166,7 @@ export class GridAttempt implements Attempt<GridPath> {
     if (progress.isVoid) return false;
     const tree = this.tree();
     const { lattice, arcs } = tree.surface;
+    tree.surface.labelRegions(Infinity); // now, or the review would do so for the edits of many frames
     // A chunk that has just come has no records, and is entered from the cells around it or by a link.
     const cells = [...editedCells(lattice, edits)].filter((cell) => !isNew?.(cell) || arcs.into.has(cell));
     this.doubts.addCells(tree, cells);
@@ -184,7 +192,9 @@ export class GridAttempt implements Attempt<GridPath> {
     const isAtGoal = hasPath && !this.nearest;
     const seeksBest = isExactOn(this.searcher.method, tree.surface.rules, tree.surface.lattice);
     const toBeat = isAtGoal ? (seeksBest ? frontier.costs[end] / ROUNDING : 0) : frontier.limit * ROUNDING;
-    const suspects = doubts.takeCheaperThan(toBeat, this.context());
+    // An edit may have lowered the estimate, and so the keys of open nodes.
+    const context = this.context();
+    const suspects = doubts.takeCheaperThan(toBeat, context, isAtGoal && this.original ? [] : frontier.openCells());
     if (broken.length === 0 && suspects.length === 0 && (!isAtGoal || this.isGoal(end))) {
       if (hasPath || !query.partial) return 'holds';
       this.startStage(draft.reason);
@@ -245,9 +255,10 @@ export class GridAttempt implements Attempt<GridPath> {
     const { progress } = this;
     if (floodReason) Object.assign(progress, { floodReason, jumps: false });
     this.resetFrontier();
-    this.current = this.doubts = undefined;
+    this.current = this.original = this.doubts = undefined;
+    this.original = this.context();
     const { start } = progress.plan;
-    this.frontier.reach(start, NO_DIRECTION, 0, this.context().estimate.atCell(start, 0));
+    this.frontier.reach(start, NO_DIRECTION, 0, this.original.estimate.atCell(start, 0));
   }
 
   private resetFrontier(): void {
@@ -270,8 +281,8 @@ export class GridAttempt implements Attempt<GridPath> {
     frontier.work += done;
   }
 
-  private context(): SearchContext {
-    const { searcher, frontier, current, query } = this;
+  private context(): GuidedContext {
+    const { searcher, frontier, current, original, query } = this;
     const surface = searcher.surface();
     const guide = searcher.guide();
     if (current?.surface === surface && current.guide === guide && current.guideVersion === guide?.version)
@@ -279,6 +290,8 @@ export class GridAttempt implements Attempt<GridPath> {
     const { start, cells, shortfall } = this.progress.plan;
     const aim = this.nearest ? undefined : { start, cells, isCluster: query.range > 0 && !shortfall };
     const estimate = new Estimate(surface, aim, searcher.method.heuristic, guide);
+    const hasSameGuide = original?.guide === guide && original?.guideVersion === guide?.version;
+    if (original && !(hasSameGuide && estimate.equals(original.estimate))) this.original = undefined;
     this.current = { surface, frontier, estimate, guide, guideVersion: guide?.version };
     return this.current;
   }
