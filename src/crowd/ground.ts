@@ -1,22 +1,17 @@
 // An agent and the map under it: where it can stand, what walls are near, and how high the ground is.
 import { cos, sin } from '../core/maths.js';
 import { distance, type Point } from '../core/point.js';
-import { BORDER_KINDS, BORDER_STRIDE, Boundary, pack } from './avoidance/boundary.js';
-import type { HalfPlanes } from './avoidance/half-planes.js';
+import { Boundary, pack } from './avoidance/boundary.js';
 import { lookUp } from './options.js';
-import { type AgentTable, NONE, STEERED } from './state/agent-table.js';
+import { type AgentTable, NONE } from './state/agent-table.js';
 
 /** In radii. A body may graze a wall by this much, so that it fits a gap of exactly its own width. */
 const GRAZE = 0.005;
 /** In radii. A centre stays this far inside a shrunk map, so that rounding never puts it outside. */
-const SKIN = 0.002;
+export const SKIN = 0.002;
 /** In radii: how far a body moves before it asks the map for walls again, and where those that it got end close by. */
 const WALL_SLACK = 5;
 const CORNER_SLACK = 2;
-/** In radii: how far to the side of the place where its line crosses a border an agent may cross it. */
-const BORDER_SLACK = 6;
-/** Seconds of being asked to make way, after which there is no choice but to step on dear ground. */
-const CORNERED_SECONDS = 2;
 /** The rings, and the places on each, that are tried for a way out of a new wall. */
 const ESCAPE_RINGS = 8;
 const ESCAPE_PLACES = 12;
@@ -36,6 +31,7 @@ export function put(agents: AgentTable, row: number, { x, y, layer = NONE, heigh
   agents.surveyReach[row] = 0;
   agents.walls[row] = undefined;
   agents.borders[row] = undefined;
+  agents.kerb[row] = undefined;
 }
 
 /** Puts the body at a point, or on open ground if that is just beside it. */
@@ -116,30 +112,7 @@ export function survey(agents: AgentTable, row: number, stride: number): void {
   agents.surveyReach[row] = Math.max(Number.MIN_VALUE, boundary?.distanceToLooseEnd(place.x, place.y, reach) ?? reach);
 }
 
-/** Adds the limits that keep an agent's centre from crossing the borders that its own way does not cross. */
-export function limitByBorders(agents: AgentTable, row: number, planes: HalfPlanes, dt: number): void {
-  const numbers = agents.borders[row];
-  if (!numbers) return;
-  const radius = agents.radius[row];
-  const borders = new Boundary().of(numbers, (SKIN / 4) * radius, agents.height[row], 2 * radius);
-  const isSteered = agents.state[row] === STEERED;
-  // A route is priced for its centre line, from which a wall may keep a wide body.
-  const isKeptOff = agents.standstillSeconds[row] > 0 && agents.contacts[row] === 0 && touchesWall(agents, row);
-  const isCornered = agents.pressedSeconds[row] > CORNERED_SECONDS || agents.isBackingOff[row] === 1 || isKeptOff;
-  const followsLeg = (agents.corridor[row] !== undefined || agents.isLed(row)) && agents.comer[row] === NONE;
-  const from = agents.isUnderway(row) ? { x: agents.legX[row], y: agents.legY[row] } : agents.place(row);
-  const to = { x: agents.aimX[row], y: agents.aimY[row] };
-  for (let at = 0; at < numbers.length; at += BORDER_STRIDE) {
-    const kind = BORDER_KINDS[numbers[at + BORDER_STRIDE - 1]];
-    if ((isSteered && kind !== 'barred') || (isCornered && kind === 'dearer')) continue;
-    const slack = kind === 'barred' ? SKIN : BORDER_SLACK;
-    const isOnWay = followsLeg && (kind !== 'barred' || agents.isUnderway(row));
-    if (isOnWay && borders.crosses(at, from, to, slack * radius)) continue;
-    borders.limitBy(at, planes, agents.x[row], agents.y[row], agents.mobility[row], dt);
-  }
-}
-
-function touchesWall(agents: AgentTable, row: number): boolean {
+export function touchesWall(agents: AgentTable, row: number): boolean {
   const reach = agents.wallMargin[row] + GRAZE * agents.radius[row];
   return (agents.boundary(row)?.depth(agents.x[row], agents.y[row], reach) ?? 0) > 0;
 }

@@ -14,6 +14,7 @@ import {
 } from './arrival/arrival.js';
 import { closeUp, shareRange } from './arrival/ranges.js';
 import type { Avoidance } from './avoidance/avoidance.js';
+import { noteKerb } from './avoidance/borders.js';
 import { considerGivingWay, keepGivingWay, takePlaceInLine } from './avoidance/giving-way.js';
 import { finishErrand, goBack, letDeeperFirst, MOST_RETURNS, startErrand } from './avoidance/making-room.js';
 import { hearOfFlow, isHeldUp, recordGain, recordPace, rest } from './avoidance/progress.js';
@@ -46,6 +47,8 @@ const JOSTLED = 0.25;
 const FORGIVENESS = 0.05;
 /** A queue in which nobody has gained ground for so long is at a halt. */
 const HALT_SECONDS = 2;
+/** Being pushed in a queue that has gained ground within these seconds is no reason to step on dear ground. */
+const JAM_SECONDS = 1;
 /** All in radii: on a point, near enough to it, and near enough in a crush. */
 const ON_POINT = 1e-3;
 const NEAR_POINT = 1;
@@ -118,6 +121,7 @@ function prepare(crowd: CrowdState, row: number, dt: number): void {
   if (isNearAim && agents.comer[row] === NONE) passPoints(crowd, row, dt);
   if (agents.crossing[row]) return;
   survey(agents, row, agents.mobility[row] * dt);
+  noteKerb(agents, row, dt);
   steer(agents, row, dt);
 }
 
@@ -270,7 +274,8 @@ function review(crowd: CrowdState, row: number, dt: number): void {
   if (isDodging || agents.comer[row] !== NONE || velocityX !== desiredX || velocityY !== desiredY)
     agents.hasStrayed[row] = 1;
   const yields = (agents.contacts[row] & YIELDS) !== 0;
-  agents.pressedSeconds[row] = Math.max(0, agents.pressedSeconds[row] + (yields ? dt : -dt));
+  const isPressed = agents.isBackingOff[row] || (yields && crowd.time - agents.flowedAt[row] > JAM_SECONDS);
+  agents.pressedSeconds[row] = Math.max(0, agents.pressedSeconds[row] + (isPressed ? dt : -dt));
   if (yields) considerGivingWay(crowd, row);
   if (desired === 0 || (agents.state[row] === ARRIVED && desired < negligible)) rest(agents, row);
   else recordPace(crowd, row, (velocityX * desiredX + velocityY * desiredY) / desired, dt);

@@ -66,6 +66,20 @@ export class Boundary {
     if (distance < reach) planes.add(this.x, this.y, Math.min(0, (this.margin - distance) / dt));
   }
 
+  /** Whether the disc could reach that wall in a stride. If so, `x` and `y` are the way from it. */
+  isWithinStride(at: number, x: number, y: number, stride: number): boolean {
+    return this.measure(at, x, y, this.margin + stride) < this.margin + stride;
+  }
+
+  /** The points just beyond the ends of that wall, on its open side. */
+  besideEnds(at: number, room: number): Point[] {
+    const [x, y, alongX, alongY, length] = this.walls.slice(at, at + WALL_STRIDE);
+    return [-room, length + room].map((along) => ({
+      x: x + along * alongX - room * alongY,
+      y: y + along * alongY + room * alongX,
+    }));
+  }
+
   /** How far a disc reaches into the walls. When that is above 0, `x` and `y` are the way out. */
   depth(x: number, y: number, radius = this.margin): number {
     let nearest = radius;

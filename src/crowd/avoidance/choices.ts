@@ -1,7 +1,7 @@
 import { limitByRange } from '../arrival/arrival.js';
-import { limitByBorders } from '../ground.js';
 import { type AgentTable, ARRIVED, NONE } from '../state/agent-table.js';
 import type { Groups } from '../state/groups.js';
+import { limitByBorders } from './borders.js';
 import { HalfPlanes } from './half-planes.js';
 
 /** The values of `turn`. */

@@ -7,6 +7,7 @@ import { pointAlong, pointsAhead, roomAt } from '../corridor/following.js';
 import { hasRoomAt, standingRoom } from '../ground.js';
 import { type AgentTable, ARRIVED, NONE, STEERED } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
+import { isCornered, leadsOnDearGround } from './borders.js';
 import { isStill } from './progress.js';
 
 /** How many legs of the comer's corridor are searched for the agent, and how many from there on are kept clear. */
@@ -126,6 +127,7 @@ function nicheBeside({ agents, near }: CrowdState, row: number, comer: number, {
   for (const spot of nichesAlong(agents, row, ahead, radii, PLACES_TRIED)) {
     if (!isClear(spot, behind) || !finder.canWalkStraight(place, spot)) continue;
     if (agents.borders[row] && !finder.canWalkStraight(spot, place)) continue;
+    if (!isCornered(agents, row) && leadsOnDearGround(agents, row, spot)) continue;
     if (!near.around(row, spot, 0).some((other) => agents.mobility[other] === 0 || isWaiting(other))) return spot;
   }
   return ahead.length > 2 && finder.canWalkStraight(place, ahead[2]) ? ahead[2] : ahead[1];

@@ -2,6 +2,7 @@
 import { distance, type Point } from '../../core/point.js';
 import { between, nearestOnSegment } from '../../core/segment.js';
 import type { Disc } from '../../path/contract.js';
+import { DEARER } from '../../path/query.js';
 import { fitsAlong, standingRoom } from '../ground.js';
 import { type AgentTable, ARRIVED } from '../state/agent-table.js';
 import type { Corridor } from './corridor.js';
@@ -14,8 +15,9 @@ const NUDGE = 0.01;
 const LOOK_BACK = 3;
 /** How many points may be left out at once, which bounds the work of a step. */
 const MOST_SHORTCUTS = 4;
-/** A factor on the cost of the way to a corner, if going there means turning back or entering a crush. */
-const TOLERATED = 1.5;
+/** If going to a corner means turning back or entering a crush: the share of its cost, and the most radii of usual ground, that missing it may add. */
+const TOLERATED = 0.5;
+const MOST_TOLERATED = 4;
 /** Long lines are dear to check. Beyond so many radii, a shortcut is looked for again only at this share of the distance. */
 const IN_SIGHT = 16;
 const NEARER = 0.8;
@@ -116,16 +118,29 @@ function missesBlockers(agents: AgentTable, row: number, from: Point, to: Point)
   return !agents.blockers[row]?.some(isHit) && !agents.query[row]?.avoid.some(isHit);
 }
 
-/** Whether going straight to `to` is no dearer than going by way of `corner`. */
-function isCheap(agents: AgentTable, row: number, corner: Point, to: Point, isLenient: boolean): boolean {
+/** Whether going straight to the point after `index` is no dearer than going by way of that one. */
+function isCheap(
+  agents: AgentTable,
+  row: number,
+  { points, rate }: Corridor,
+  index: number,
+  isLenient: boolean,
+): boolean {
   const finder = agents.finder[row];
   if (!finder.straightCost) return true;
-  const place = agents.place(row);
+  const [place, corner, to] = [agents.place(row), points[index], points[index + 1]];
   const straight = finder.straightCost(place, to);
   // A graph puts no price on leaving its edges. One may go on from beside a node, but take no shortcut.
   if (straight === Infinity) return isLenient;
-  const toCorner = finder.straightCost(place, corner);
-  return straight <= (toCorner * (isLenient ? TOLERATED : 1) + finder.straightCost(corner, to)) * (1 + 1e-9);
+  const apart = distance(place, corner);
+  let toCorner = finder.straightCost(place, corner);
+  // A push may have put dear ground between it and the corner, which is no reason to cross more of that.
+  if (index > 0 && agents.borders[row] && toCorner > DEARER * rate * apart) {
+    const legRate = finder.straightCost(points[index - 1], corner) / distance(points[index - 1], corner);
+    if (toCorner > DEARER * legRate * apart) toCorner = DEARER * legRate * apart;
+  }
+  const allowance = Math.min(TOLERATED * toCorner, MOST_TOLERATED * agents.radius[row] * rate);
+  return straight <= (toCorner + (isLenient ? allowance : 0) + finder.straightCost(corner, to)) * (1 + 1e-9);
 }
 
 /** Moves on to the point after the next, if that is a plain walk and in sight. From afar, it must not be much dearer. */
@@ -134,7 +149,7 @@ export function cutCorner(agents: AgentTable, row: number, corridor: Corridor, i
   if (next === corridor.last || corridor.linkFrom(next)) return false;
   const [place, to] = [agents.place(row), corridor.points[next + 1]];
   if (!agents.finder[row].canWalkStraight(place, to)) return false;
-  if (isAfar && !(missesBlockers(agents, row, place, to) && isCheap(agents, row, corridor.points[next], to, true))) {
+  if (isAfar && !(missesBlockers(agents, row, place, to) && isCheap(agents, row, corridor, next, true))) {
     return false;
   }
   headFor(agents, row, corridor, next + 1, isAfar ? place : undefined);
@@ -156,7 +171,7 @@ export function takeShortcuts(agents: AgentTable, row: number, corridor: Corrido
     const isBeside = isLevel && distance(place, points[next]) < 3 * agents.radius[row];
     if (!missesBlockers(agents, row, place, to)) break;
     if (!(isBeside ? agents.finder[row].canWalkStraight(place, to) : fitsAlong(agents, row, place, to))) break;
-    if (!isCheap(agents, row, points[next], to, isLevel)) break;
+    if (!isCheap(agents, row, corridor, next, isLevel)) break;
   }
   if (next > agents.next[row]) headFor(agents, row, corridor, next, place);
 }

@@ -3,6 +3,7 @@ import { distance, type Point } from '../../core/point.js';
 import type { Disc, Path, PathResult } from '../../path/contract.js';
 import type { Query } from '../../path/query.js';
 import { giveUp, settle } from '../arrival/arrival.js';
+import { wayBackToKerb } from '../avoidance/borders.js';
 import { countDetour, restartProgress } from '../avoidance/progress.js';
 import { isWedged, startOf } from '../ground.js';
 import { ARRIVED, MOVING, NO_ROUTE } from '../state/agent-table.js';
@@ -36,7 +37,7 @@ export function ask(crowd: CrowdState, row: number, details: Asking, changes?: P
   const { agents } = crowd;
   const query = agents.query[row];
   if (!query) return;
-  const from = startOf(agents, row);
+  const from = wayBackToKerb(agents, row) ?? startOf(agents, row);
   const radius = query.radius || agents.radius[row];
   const asked = { ...query, from, radius, ...changes };
   const blockers = details.blockers?.filter((disc) => !isOnGoal(asked, disc));
@@ -223,7 +224,7 @@ export function adopt(crowd: CrowdState, row: number, corridor: Corridor, blocke
   agents.hasSpot[row] = 0;
   agents.doubtsWalls[row] = 0;
   agents.doubtsAgents[row] = +(crowd.fixed.length > 0);
-  if (isWedged(agents, row)) headFor(agents, row, corridor, 0);
+  if (isWedged(agents, row) || wayBackToKerb(agents, row)) headFor(agents, row, corridor, 0);
   else {
     headOnFrom(agents, row, corridor, 0);
     // A search takes time, in which the agent has moved on.

@@ -1,6 +1,8 @@
 // The velocity that an agent would have if it were alone.
 
+import type { Point } from '../../core/point.js';
 import { isHome } from '../arrival/arrival.js';
+import { cheaperCorner } from '../avoidance/borders.js';
 import type { Boundary } from '../avoidance/boundary.js';
 import { type AgentTable, ARRIVED, NONE, STEERED } from '../state/agent-table.js';
 
@@ -15,13 +17,16 @@ const WEDGED = 1e-3;
 
 /** Sets the desired velocity of an agent that is free to move. */
 export function steer(agents: AgentTable, row: number, dt: number): void {
+  const corner = agents.borders[row] && cheaperCorner(agents, row, dt);
+  agents.isSkirting[row] = +(corner !== undefined);
   const boundary = agents.boundary(row);
   if (agents.dodgeSeconds[row] > 0) desire(agents, row, agents.dodgeX[row], agents.dodgeY[row]);
   else if (agents.state[row] === STEERED) desire(agents, row, agents.steerX[row], agents.steerY[row]);
   else if (agents.comer[row] !== NONE) {
     if (agents.isBackingOff[row]) seek(agents, row, boundary, dt);
-  } else if (agents.corridor[row] && !agents.awaitsTurn[row] && !isHome(agents, row)) seek(agents, row, boundary, dt);
-  else if (agents.isLed(row)) seek(agents, row, boundary, dt);
+  } else if (agents.corridor[row] && !agents.awaitsTurn[row] && !isHome(agents, row))
+    seek(agents, row, boundary, dt, corner);
+  else if (agents.isLed(row)) seek(agents, row, boundary, dt, corner);
   if (agents.maxAcceleration[row] < Infinity) limitAcceleration(agents, row, dt);
 
   if (!boundary) return;
@@ -38,16 +43,17 @@ function desire(agents: AgentTable, row: number, x: number, y: number): void {
   agents.desiredY[row] = y * scale;
 }
 
-/** Heads for the aim, or for the niche in which it will let another by. */
-function seek(agents: AgentTable, row: number, boundary: Boundary | undefined, dt: number): void {
+/** Heads for the aim, by way of a corner if one is given, or for the niche in which it will let another by. */
+function seek(agents: AgentTable, row: number, boundary: Boundary | undefined, dt: number, corner?: Point): void {
   const isBackingOff = agents.isBackingOff[row] === 1;
   const radius = agents.radius[row];
   let towardsX = (isBackingOff ? agents.nicheX[row] : agents.aimX[row]) - agents.x[row];
   let towardsY = (isBackingOff ? agents.nicheY[row] : agents.aimY[row]) - agents.y[row];
   const left = Math.sqrt(towardsX * towardsX + towardsY * towardsY);
   if (left <= 1e-9 * radius) return;
-  towardsX /= left;
-  towardsY /= left;
+  const span = corner ? agents.distanceTo(row, corner) : left;
+  towardsX = (corner ? corner.x - agents.x[row] : towardsX) / span;
+  towardsY = (corner ? corner.y - agents.y[row] : towardsY) / span;
   if (boundary) {
     boundary.bendRoundCorner(agents.x[row], agents.y[row], towardsX, towardsY, Math.min(left, CORNER_RANGE * radius));
     towardsX = boundary.x;

@@ -146,8 +146,10 @@ export class AgentTable extends Table {
   readonly heldSince = this.numbers(Infinity, LIMIT);
   readonly calmSeconds = this.numbers();
   readonly standstillSeconds = this.numbers();
-  /** For how long it has been asked to make way, less the time since. */
+  /** For how long it has been asked to make way in a jam, or has backed off, less the time since. */
   readonly pressedSeconds = this.numbers();
+  /** The place from which that has last made it step on dear ground. */
+  readonly kerb = this.values(saved.POINT);
   /** The shortest that the rest of its corridor has been, and when. */
   readonly leastLeft = this.numbers(Infinity, within(-Number.MAX_VALUE, Infinity));
   readonly gainedAt = this.numbers();
@@ -205,6 +207,8 @@ export class AgentTable extends Table {
   /** The velocity that it would have if it were alone. */
   readonly desiredX = this.derived();
   readonly desiredY = this.derived();
+  /** Whether that leads round a corner of dear ground, and not straight at its aim. */
+  readonly isSkirting = this.derived();
   /** The priority that it acts with, and its place in line among equals. */
   readonly precedence = this.numbers(0, within(-Infinity));
   readonly rank = this.derived();

@@ -120,6 +120,7 @@ function isPlain(value: unknown, parents: readonly unknown[] = []): boolean {
 }
 
 export const NAME = copiedBy<string>(requireString);
+export const POINT = copiedBy<Point>(readPoint);
 export const REASON = copiedBy<Reason>((reason, name) => requireOneOf(reason, name, REASONS));
 export const SPEEDS = copiedBy(readSpeeds);
 export const BLOCKERS = copiedBy(readBlockers);
