@@ -16,6 +16,7 @@ import { Parties } from './squads/parties.js';
 import { type AgentTable, NO_ROUTE, NONE } from './state/agent-table.js';
 import { CrowdState } from './state/crowd-state.js';
 import { MOST_GATES } from './state/gate-table.js';
+import { MOST_PASSAGES } from './state/passage-table.js';
 import type { LinkCrossing } from './state/records.js';
 import {
   type CrowdSnapshot,
@@ -81,10 +82,11 @@ export class Crowd implements Stateful {
     readPathfinders(pathfinders, 'pathfinders');
     return restoreFrom(snapshot, FORMAT, () => {
       const saved = snapshot.version === 1 ? fromVersion1(snapshot) : (snapshot as SavedCrowd);
-      const gates = saved.gates ?? { count: 0, columns: {} };
+      const [gates, passages] = [saved.gates, saved.passages].map((table) => table ?? { count: 0, columns: {} });
       checkCount(saved);
       requireInteger(gates.count, 'gates.count', 0, MOST_GATES);
-      return loadState(new Crowd(pathfinders, loadOptions(saved.options)), { ...saved, gates });
+      requireInteger(passages.count, 'passages.count', 0, MOST_PASSAGES);
+      return loadState(new Crowd(pathfinders, loadOptions(saved.options)), { ...saved, gates, passages });
     });
   }
 
@@ -192,6 +194,7 @@ export class Crowd implements Stateful {
         agents.finder[row] = state.finders.get(agents.pathfinder[row] as string) as Pathfinder;
     }
     visitor.group('gates', () => state.gates.describeRows(visitor, 'columns'));
+    visitor.group('passages', () => state.passages.describeRows(visitor, 'columns'));
     state.searches.describeState(visitor);
     this.parties.describeIn(visitor);
   }

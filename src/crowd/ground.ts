@@ -195,6 +195,13 @@ export function hasRoomAt(agents: AgentTable, row: number, point: Point, margin 
   return !walls || new Boundary().of(walls, margin).depth(point.x, point.y) <= 2 * GRAZE * agents.radius[row];
 }
 
+/** Whether a point lies between walls that face each other less than a width apart. */
+export function isInNarrows(agents: AgentTable, row: number, point: Point, width: number): boolean {
+  const walls = pack(agents.finder[row].wallsNear(point, width), point.height);
+  const boundary = walls && new Boundary().of(walls, agents.wallMargin[row], point.height, 2 * agents.radius[row]);
+  return boundary?.narrows(point.x, point.y, width) !== undefined;
+}
+
 /** Whether the whole body can follow a straight line, as far as the map can tell. */
 export function fitsAlong(agents: AgentTable, row: number, from: Point, to: Point): boolean {
   const radius = agents.query[row]?.radius || agents.radius[row];

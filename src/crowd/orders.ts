@@ -2,6 +2,7 @@
 import type { Point } from '../core/point.js';
 import { makePath } from '../path/path.js';
 import type { Query } from '../path/query.js';
+import { destinationOf } from './arrival/arrival.js';
 import { stopGivingWay } from './avoidance/giving-way.js';
 import { rest, restartProgress } from './avoidance/progress.js';
 import { Corridor } from './corridor/corridor.js';
@@ -10,6 +11,7 @@ import { land, setRadius, survey } from './ground.js';
 import { isNearGoal, leaveLink } from './links.js';
 import { ARRIVED, IDLE, MOVING, NO_ROUTE, NONE, STUCK } from './state/agent-table.js';
 import type { CrowdState } from './state/crowd-state.js';
+import type { Errand } from './state/records.js';
 
 /** Ends the agent's order. */
 export function stop({ agents, searches }: CrowdState, row: number): void {
@@ -27,6 +29,26 @@ export function stop({ agents, searches }: CrowdState, row: number): void {
   agents.awaitsTurn[row] = 0;
   agents.isCutOff[row] = 0;
   agents.errand[row] = undefined;
+}
+
+/** Sets the agent's order aside for an errand, or keeps the one that is set aside already. The caller says where to. */
+export function suspendOrder(
+  crowd: CrowdState,
+  row: number,
+  purpose: Pick<Errand, 'comer' | 'order' | 'passedAt'>,
+): void {
+  const { agents } = crowd;
+  const own = agents.errand[row] ?? {
+    state: agents.isStanding(row) ? agents.state[row] : MOVING,
+    query: agents.query[row],
+    end: destinationOf(agents, row),
+    reason: agents.reason[row],
+    blockers: agents.awaitsOpening(row) ? (agents.blockers[row] ?? []) : undefined,
+  };
+  stop(crowd, row);
+  stopGivingWay(agents, row);
+  agents.errand[row] = { ...own, ...purpose };
+  agents.state[row] = MOVING;
 }
 
 /** Ends the agent's errand, if it is on one, and leaves it where it stands with the order that it had. */
@@ -70,7 +92,15 @@ export function begin(crowd: CrowdState, row: number, state: number): number {
 export function send(crowd: CrowdState, row: number, query: Query): number {
   const { agents } = crowd;
   const old = agents.query[row];
-  if (!old || !agents.isUnderway(row) || agents.errand[row]) {
+  const errand = agents.errand[row];
+  // One that is told the same in every frame would never get out of the way.
+  if (errand?.query && errand.comer !== NONE && !errand.blockers && isSameQuery(errand.query, query)) {
+    const request = agents.request[row];
+    agents.errand[row] = { ...errand, state: MOVING, reason: undefined };
+    if (request) agents.request[row] = { ...request, order: agents.order[row] + 1 };
+    return ++agents.order[row];
+  }
+  if (!old || !agents.isUnderway(row) || errand) {
     begin(crowd, row, MOVING);
     agents.query[row] = query;
     plan(crowd, row);

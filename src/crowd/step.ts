@@ -16,7 +16,7 @@ import { closeUp, shareRange } from './arrival/ranges.js';
 import type { Avoidance } from './avoidance/avoidance.js';
 import { noteKerb } from './avoidance/borders.js';
 import { considerGivingWay, keepGivingWay, takePlaceInLine } from './avoidance/giving-way.js';
-import { finishErrand, goBack, letDeeperFirst, MOST_RETURNS, startErrand } from './avoidance/making-room.js';
+import { finishErrand, goBack, MOST_RETURNS, startErrand } from './avoidance/making-room.js';
 import { hearOfFlow, isHeldUp, recordGain, recordPace, rest } from './avoidance/progress.js';
 import { mindGates, turnGates } from './avoidance/taking-turns.js';
 import { standsFirm, stillBlocks } from './corridor/blockers.js';
@@ -29,6 +29,7 @@ import { steer } from './corridor/steering.js';
 import { followGround, mobilityOf, survey } from './ground.js';
 import { crossOn, enterLink } from './links.js';
 import { searchBudgetOf } from './options.js';
+import { isHeldBack, noticePassage, sortPassages } from './passages/sorting.js';
 import { ARRIVED, MOVING, NO_ROUTE, NONE, PRESSES, STUCK, YIELDS } from './state/agent-table.js';
 import type { CrowdState } from './state/crowd-state.js';
 import type { Blocker } from './state/records.js';
@@ -88,6 +89,7 @@ export function advance(crowd: CrowdState, avoidance: Avoidance, dt: number): vo
   crowd.searches.step(searchBudgetOf(crowd.settings, count), (row, request, result) =>
     (request.purpose === 'room' ? startErrand : receive)(crowd, row, request, result),
   );
+  sortPassages(crowd);
   crowd.leaders?.step(dt);
   // Those who come first get the spare work, so that is somebody else each time.
   const first = mixBits(Math.round(crowd.time / dt)) % (count || 1);
@@ -115,6 +117,7 @@ function prepare(crowd: CrowdState, row: number, dt: number): void {
   if (agents.doubtsWalls[row] || agents.doubtsAgents[row]) checkCorridor(crowd, row);
   if (isLookDue && agents.party[row] !== NONE) crowd.leaders?.look(row);
   if (isLookDue) look(crowd, row);
+  if (isHeldBack(crowd, row)) agents.awaitsTurn[row] = 1;
   takePlaceInLine(crowd, row);
   if (agents.mobility[row] === 0) return;
   const isNearAim = agents.distanceToAim(row) <= NEAR_IN_CRUSH * agents.radius[row];
@@ -155,12 +158,13 @@ function look(crowd: CrowdState, row: number): void {
     if (!agents.request[row] && time >= agents.refreshAt[row]) refresh(crowd, row);
     return;
   }
+  if (isHeldBack(crowd, row)) return;
   if (corridor && agents.isUnderway(row) && agents.mobility[row] > 0) mindGates(crowd, row, corridor);
   else agents.awaitsTurn[row] = 0;
-  if (corridor && errand?.comer === NONE) letDeeperFirst(crowd, row, corridor);
   if (agents.awaitsRoute(row)) return;
   if (!agents.request[row] && time >= agents.refreshAt[row]) refresh(crowd, row);
   if (!corridor || agents.mobility[row] === 0) return;
+  if (time >= agents.passageLookAt[row] && agents.isUnderway(row)) noticePassage(crowd, row, corridor);
   if (agents.comer[row] !== NONE) {
     if (agents.isUnderway(row)) considerDetour(crowd, row, corridor);
     return;
@@ -326,7 +330,7 @@ function judgeReturn(crowd: CrowdState, row: number, corridor: Corridor, dt: num
   if (agents.stalledSeconds[row] < SHORT_RETURN_SECONDS) return;
   if (insistsOnGoal(crowd, row)) {
     agents.returns[row]++;
-    goBack(crowd, row, agents.query[row]);
+    goBack(crowd, row);
   } else if (agents.isShort[row] || agents.stalledSeconds[row] >= RETURN_SECONDS) settle(crowd, row, corridor);
 }
 

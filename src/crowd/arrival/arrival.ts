@@ -90,6 +90,15 @@ export function sharesGoal(agents: AgentTable, row: number, other: number): bool
   return isWithin(from, to, agents.radius[row] + agents.radius[other] + Math.min(own.range, its.range));
 }
 
+/** Where an agent's own order ends, whatever errand it is on. Undefined if it has none, or cannot get there. */
+export function destinationOf(agents: AgentTable, row: number): Point | undefined {
+  const [errand, corridor] = [agents.errand[row], agents.corridor[row]];
+  if (errand) return errand.end;
+  if (agents.state[row] === NO_ROUTE || agents.awaitsOpening(row)) return undefined;
+  const isCurrent = corridor && corridor.last > 0 && agents.request[row]?.purpose !== 'order';
+  return isCurrent ? corridor.end : agents.query[row]?.targets[0];
+}
+
 function goalOf(agents: AgentTable, row: number, { targets, range }: Query): Point {
   const corridor = agents.corridor[row];
   return corridor && !agents.errand[row] && !range ? corridor.end : targets[0];
@@ -105,9 +114,10 @@ export function takersOfEnd(crowd: CrowdState, row: number, corridor: Corridor):
   const { agents, near, time } = crowd;
   const end = endOf(agents, row, corridor);
   const ownDistance = agents.state[row] === ARRIVED ? agents.distanceTo(row, end) : Infinity;
-  // One who only happens to have been left there is pushed off.
+  // One who only happens to have been left there is pushed off. In a passage, whoever idles there is sent out.
+  const isSorted = agents.passageLookAt[row] === 0 || time < agents.sortedUntil[row];
   const respectsAll =
-    agents.wasGoalTaken[row] || agents.query[row]?.range || time - agents.gainedAt[row] > OWN_PATIENCE;
+    (agents.wasGoalTaken[row] && !isSorted) || agents.query[row]?.range || time - agents.gainedAt[row] > OWN_PATIENCE;
   const hasRight = (other: number) =>
     respectsAll || !crowd.givesWay(other, row) || comesBack(agents, other) || sharesGoal(agents, row, other);
   return near.around(row, end, 2 * agents.radius[row]).filter((other) => {

@@ -112,6 +112,7 @@ export function cheaperCorner(agents: AgentTable, row: number, dt: number): Poin
     if (kindAt(numbers, at) !== 'dearer') continue;
     for (const { x, y } of borders.besideEnds(at, CORNER_ROOM * radius)) {
       const corner = agents.pointAt(row, x, y);
+      if (leadsOnDearGround(agents, row, corner)) continue;
       const cost = finder.straightCost(place, corner) + finder.straightCost(corner, to);
       if (cost < least) [least, best] = [cost, corner];
     }

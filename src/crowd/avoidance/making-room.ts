@@ -2,19 +2,19 @@
 // So it is sent on an errand to the nearest open ground, with the right of way. Its own order waits meanwhile.
 import { distance, type Point } from '../../core/point.js';
 import type { Disc, Path, PathResult } from '../../path/contract.js';
-import { type Query, readQuery } from '../../path/query.js';
-import { comesBack, sharesGoal } from '../arrival/arrival.js';
+import { readQuery } from '../../path/query.js';
+import { sharesGoal } from '../arrival/arrival.js';
 import { blockerOf, brushes } from '../corridor/blockers.js';
 import { Corridor } from '../corridor/corridor.js';
-import { comesWithin, pointAlong, pointsAhead, someLeg } from '../corridor/following.js';
+import { comesWithin, pointAlong, pointsAhead } from '../corridor/following.js';
 import { adopt, plan } from '../corridor/routing.js';
 import { hasRoomAt, ringRound, standingRoom, startOf } from '../ground.js';
-import { resumeOrder, stop } from '../orders.js';
+import { resumeOrder, suspendOrder } from '../orders.js';
 import { type AgentTable, ARRIVED, MOVING, NONE, STEERED } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import type { Errand, Request } from '../state/records.js';
 import { nichesAlong, stopGivingWay } from './giving-way.js';
-import { excuseWait, restartProgress } from './progress.js';
+import { restartProgress } from './progress.js';
 
 /** Open ground is looked for on so many rings, each this much wider than the last, until so many places are found. */
 const RINGS = 12;
@@ -29,11 +29,10 @@ const MOST_VAIN_ASKS = 10;
 const MOST_FIRM = 32;
 /** In radii, and at the rate of the comer's corridor: the longest errand. */
 const LONGEST = 200;
-/** On the way back, it waits so many seconds at most for those whose goals lie up to so many radii beyond its own. */
+/** The seconds without a gain after which one asks again all the same. */
 const LONGEST_WAIT = 30;
-const DEEPEST = 30;
-/** It sets off only after a pause, in which others who stood aside make up their minds too. */
-const PAUSE_SECONDS = 0.75;
+/** In radii: how far round it those who stand firm are looked for. */
+const FIRM_REACH = 30;
 /** How often one leaves its goal for others who have arrived too, so that those who cannot all be at theirs come to rest. */
 export const MOST_RETURNS = 8;
 
@@ -42,7 +41,8 @@ export function isPlug(crowd: CrowdState, row: number, comer: number): boolean {
   const { agents, near } = crowd;
   const isBusy = agents.party[row] !== NONE || agents.state[row] === STEERED || agents.awaitsRoute(row);
   if (agents.errand[comer] && agents.returns[row] >= MOST_RETURNS) return false;
-  if (isBusy || !crowd.givesWay(row, comer) || sharesGoal(agents, comer, row)) return false;
+  const isSorted = crowd.time < Math.min(agents.sortedUntil[row], agents.sortedUntil[comer]);
+  if (isBusy || isSorted || !crowd.givesWay(row, comer) || sharesGoal(agents, comer, row)) return false;
   const gap = 2 * agents.radius[comer];
   const depth = agents.boundary(row)?.depth(agents.x[row], agents.y[row], agents.wallMargin[row] + gap) ?? 0;
   if (depth > 0 || agents.awaitsOpening(row)) return true;
@@ -80,7 +80,7 @@ function mayAsk({ agents, time }: CrowdState, row: number): boolean {
 function firmAround(crowd: CrowdState, row: number): Disc[] {
   const { agents, near } = crowd;
   return near
-    .around(row, agents.place(row), DEEPEST * agents.radius[row])
+    .around(row, agents.place(row), FIRM_REACH * agents.radius[row])
     .filter((other) => agents.isStanding(other) && !crowd.givesWay(other, row))
     .map((other) => ({ center: agents.place(other), radius: agents.radius[other] }))
     .sort((a, b) => agents.distanceTo(row, a.center) - agents.distanceTo(row, b.center))
@@ -138,28 +138,11 @@ export function startErrand(crowd: CrowdState, row: number, request: Request, re
   const comer = agents.rowOf(request.comer ?? NONE);
   if (result.status !== 'found' || comer === undefined || agents.errand[comer]?.comer === agents.id[row]) return;
   if (agents.isStanding(row) && !canPass(crowd, row, comer, result.path)) return;
-  const { state, query, reason, blockers } = agents.errand[row] ?? {
-    state: agents.isStanding(row) ? agents.state[row] : MOVING,
-    query: agents.query[row],
-    reason: agents.reason[row],
-    blockers: agents.awaitsOpening(row) ? (agents.blockers[row] ?? []) : undefined,
-  };
   const corridor = new Corridor(result.path);
   const ahead = agents.distanceTo(comer, agents.place(row)) + (agents.isStanding(row) ? 0 : corridor.lengthsLeft[0]);
   const passedAt = agents.lengthLeft(comer) - ahead;
   agents.returns[row] = agents.errand[comer] ? Math.min(MOST_RETURNS, agents.returns[row] + 1) : 0;
-  stop(crowd, row);
-  stopGivingWay(agents, row);
-  agents.errand[row] = {
-    state,
-    query,
-    reason,
-    blockers,
-    comer: agents.id[comer],
-    order: agents.order[comer],
-    passedAt,
-  };
-  agents.state[row] = MOVING;
+  suspendOrder(crowd, row, { comer: agents.id[comer], order: agents.order[comer], passedAt });
   agents.query[row] = readQuery(agents.place(row), corridor.end, {});
   adopt(crowd, row, corridor);
   agents.heldSince[row] = time - 1;
@@ -177,50 +160,19 @@ export function finishErrand(crowd: CrowdState, row: number, errand: Errand): vo
   if (hasGoal && isComing && agents.state[row] === ARRIVED && agents.lengthLeft(comer) > errand.passedAt) return;
   // The ground that the comer gave up is to count as a gain again.
   if (isComing && agents.state[row] === ARRIVED) restartProgress(crowd, comer);
-  if (errand.state === ARRIVED && errand.comer !== NONE) goBack(crowd, row, errand.query);
+  endErrand(crowd, row);
+}
+
+/** Lets an agent take up its own order again, from where it is. */
+export function endErrand(crowd: CrowdState, row: number): void {
+  const errand = crowd.agents.errand[row];
+  if (errand?.state === ARRIVED && errand.comer !== NONE) goBack(crowd, row);
   else resumeOrder(crowd, row);
 }
 
 /** Sends one who had arrived back to its goal. That is an errand too, so that it can ask for room in its turn. */
-export function goBack(crowd: CrowdState, row: number, query: Query | undefined): void {
-  const { agents } = crowd;
-  stop(crowd, row);
-  agents.errand[row] = { state: ARRIVED, query, comer: NONE, order: 0, passedAt: 0 };
-  agents.state[row] = MOVING;
-  agents.query[row] = query;
-  agents.returnsAt[row] = crowd.time + PAUSE_SECONDS;
+export function goBack(crowd: CrowdState, row: number): void {
+  suspendOrder(crowd, row, { comer: NONE, order: 0, passedAt: 0 });
+  crowd.agents.query[row] = crowd.agents.orderedQuery(row);
   plan(crowd, row);
-}
-
-/** Whether another stands ahead of an agent, although the place that it means to keep comes before the agent's own. */
-export function isOutOfOrder(agents: AgentTable, row: number, other: number): boolean {
-  const [own, its, errand] = [agents.corridor[row], agents.corridor[other], agents.errand[other]];
-  const staysPut = errand ? errand.comer === NONE && agents.awaitsTurn[other] === 1 : comesBack(agents, other);
-  if (!own || !its || !staysPut) return false;
-  const { x, y } = agents;
-  const isBefore = (its.end.x - own.end.x) * (x[other] - x[row]) + (its.end.y - own.end.y) * (y[other] - y[row]) < 0;
-  return isBefore || passesEndOf(agents, row, other);
-}
-
-/** Whether an agent's way leads over the end of another's corridor, to a goal not far beyond. */
-function passesEndOf(agents: AgentTable, row: number, other: number): boolean {
-  const [own, its] = [agents.corridor[row], agents.corridor[other]];
-  if (!own || !its || distance(own.end, its.end) > DEEPEST * agents.radius[row]) return false;
-  const radii = agents.radius[row] + agents.radius[other];
-  return someLeg(agents, row, (from, to) => comesWithin(from, to, { center: its.end, radius: 0 }, radii, radii));
-}
-
-/** One who goes back to its goal waits for those whom it would shut out from theirs, for as long as they get on. */
-export function letDeeperFirst(crowd: CrowdState, row: number, corridor: Corridor): void {
-  const { agents, near, time } = crowd;
-  const others = near.around(row, corridor.end, agents.lengthLeft(row) + DEEPEST * agents.radius[row]);
-  crowd.spareWork -= others.length;
-  for (const other of others) {
-    const isHomeward = agents.state[other] === MOVING && (agents.errand[other]?.comer ?? NONE) === NONE;
-    if (!isHomeward || time - agents.gainedAt[other] > LONGEST_WAIT) continue;
-    if (!passesEndOf(agents, other, row) || passesEndOf(agents, row, other)) continue;
-    agents.returnsAt[row] = time + PAUSE_SECONDS;
-    excuseWait(agents, row, Math.max(agents.gainedAt[row], agents.gainedAt[other]));
-  }
-  if (time < agents.returnsAt[row]) agents.awaitsTurn[row] = 1;
 }

@@ -3,6 +3,7 @@ import { type Bounds, distanceToBounds, type Point } from '../../core/point.js';
 import type { Edit } from '../../map/journal.js';
 import type { Pathfinder } from '../../path/contract.js';
 import { landAgain } from '../ground.js';
+import { forgetPassages } from '../passages/sorting.js';
 import { type AgentTable, NO_ROUTE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import { boundsOf } from './corridor.js';
@@ -26,6 +27,7 @@ interface Area {
 export function noticeEdits(crowd: CrowdState, finder: Pathfinder, edits: readonly Edit[]): void {
   const { agents, time, settings } = crowd;
   const areas = gather(edits);
+  for (const { bounds } of areas) forgetPassages(crowd, bounds);
   for (let row = 0; row < agents.count; row++) {
     if (agents.finder[row] !== finder) continue;
     let refreshAt = agents.isUnderway(row) ? Math.max(time, agents.requestedAt[row] + settings.replanEvery) : Infinity;

@@ -26,8 +26,7 @@ const WORTH_WALKING = 8;
 const SAME_WAY = 4;
 /** A route that comes within this share of two radii of a blocker has not gone round it. */
 const RUN_OVER = 0.5;
-/** So many legs of a way round others are priced. One that costs so many times the corridor's rate is on dear ground. */
-const FIRST_LEGS = 6;
+/** A leg that costs so many times the corridor's rate is on dear ground. */
 const DEAREST = 3;
 /** In seconds: the trial that a way round gets before an agent that had stalled for good counts as stuck after all. */
 const GRACE_SECONDS = 2;
@@ -131,16 +130,16 @@ export function receive(crowd: CrowdState, row: number, request: Request, result
   if (isOutdated) plan(crowd, row);
 }
 
-/** Whether a route starts across dear ground only to get round some who will make way, in a queue that still moves. */
+/** Whether a route leads across dear ground only to get round some who will make way, in a queue that still moves. */
 function jaywalks(crowd: CrowdState, row: number, { points, links }: Path, { blockers }: Request): boolean {
   const { agents, time, settings } = crowd;
   const [finder, corridor] = [agents.finder[row], agents.corridor[row]];
-  if (!corridor || !agents.borders[row] || time - agents.flowedAt[row] >= settings.stuckAfter) return false;
+  if (!corridor || !finder.bordersNear || time - agents.flowedAt[row] >= settings.stuckAfter) return false;
   if (!blockers || blockers.every((blocker) => standsFirm(crowd, row, blocker))) return false;
-  const start = points.slice(0, Math.min(FIRST_LEGS, links[0]?.index ?? Infinity) + 1);
-  return start.some((to, i) => {
-    const cost = i > 0 ? (finder.straightCost?.(start[i - 1], to) ?? 0) : 0;
-    return cost > 0 && cost < Infinity && cost > DEAREST * corridor.rate * distance(start[i - 1], to);
+  return points.some((to, i) => {
+    const isWalked = i > 0 && !links.some(({ index }) => index === i - 1);
+    const cost = isWalked ? (finder.straightCost?.(points[i - 1], to) ?? 0) : 0;
+    return cost > 0 && cost < Infinity && cost > DEAREST * corridor.rate * distance(points[i - 1], to);
   });
 }
 
@@ -217,6 +216,7 @@ export function adopt(crowd: CrowdState, row: number, corridor: Corridor, blocke
   agents.corridor[row] = corridor;
   const query = agents.query[row];
   const isPlain = query?.targets.length === 1 && corridor.path.links.length === 0 && !corridor.shortfall;
+  if (!old || distance(old.end, corridor.end) > 0) agents.passageLookAt[row] = 0;
   agents.endX[row] = corridor.end.x + 0;
   agents.endY[row] = corridor.end.y + 0;
   agents.endSlack[row] = isPlain ? query.range + distance(corridor.end, query.targets[0]) : Infinity;

@@ -74,8 +74,6 @@ export class AgentTable extends Table {
   readonly errand = this.values(saved.ERRAND);
   /** How often it has left its place, or been kept from it, for others who have arrived too. */
   readonly returns = this.bytes(0xff);
-  /** When it may set off back to that place. */
-  readonly returnsAt = this.numbers();
   readonly steerX = this.numbers();
   readonly steerY = this.numbers();
   readonly dodgeX = this.numbers();
@@ -180,6 +178,13 @@ export class AgentTable extends Table {
 
   /** Whether it stands aside at a bottleneck, while the stream that comes against it passes or the way is shut. */
   readonly awaitsTurn = this.bytes();
+
+  // Its place in the order in which a passage fills: see passages/sorting.ts.
+  /** When it next looks for others in the passage of its goal. Infinity if that lies in none. */
+  readonly passageLookAt = this.numbers(0, LIMIT);
+  /** Until when a passage says who goes first, and whether that has it wait outside. */
+  readonly sortedUntil = this.numbers();
+  readonly isHeldBack = this.bytes();
 
   // The link that it is crossing. Its body already stands at the far end, and holds its place there.
   readonly crossing = this.values(saved.CROSSING);

@@ -8,6 +8,7 @@ import type { CrowdOptions } from '../options.js';
 import { AgentTable } from './agent-table.js';
 import { GateTable } from './gate-table.js';
 import { Groups } from './groups.js';
+import { PassageTable } from './passage-table.js';
 import type { LinkCrossing } from './records.js';
 
 /** An event, with an id in place of its agent. */
@@ -32,6 +33,7 @@ export interface Leaders {
 export class CrowdState {
   readonly agents = new AgentTable();
   readonly gates = new GateTable();
+  readonly passages = new PassageTable();
   readonly finders: ReadonlyMap<string, Pathfinder>;
   readonly settings: Required<CrowdOptions>;
   readonly groups: Groups;

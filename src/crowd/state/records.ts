@@ -61,10 +61,15 @@ export interface Request {
 /** What one who asks for a search has to say about it. */
 export type Asking = Omit<Request, 'id' | 'order' | 'from'>;
 
+/** In place of a comer's id: the errand leads out of a passage whose agents are being put in order. */
+export const FILING_OUT = -2;
+
 /** The order of an agent that has gone to make room for another, as it stood then. */
 export interface Errand {
   readonly state: number;
   readonly query?: Query;
+  /** Where that was to end. */
+  readonly end?: Point;
   readonly reason?: Reason;
   /** Those who had cut it off from its goal. */
   readonly blockers?: readonly Blocker[];
@@ -78,7 +83,7 @@ const REASONS: readonly Reason[] = ['no-goal', 'blocked-start', 'blocked-goal', 
 const PURPOSES: readonly Purpose[] = ['order', 'repair', 'detour', 'refresh', 'room'];
 
 /** For plain data, of which `read` makes a checked copy. It leaves out undefined members, as JSON would. */
-function copiedBy<Value>(read: (value: Value, name: string) => Value): Codec<Value, Value> {
+export function copiedBy<Value>(read: (value: Value, name: string) => Value): Codec<Value, Value> {
   return { isPlain: true, save: (value) => read(value, 'value'), load: read };
 }
 
@@ -144,12 +149,13 @@ export const REQUEST = copiedBy<Request>(({ id, purpose, order, from, blockers, 
 
 export const ERRAND: Codec<Errand, Omit<Errand, 'query'> & { query?: SavedQuery }> = {
   save: (errand) => copyData({ ...errand, query: errand.query && saveQuery(errand.query) }),
-  load: ({ state, query, reason, blockers, comer, order, passedAt }, name) => ({
+  load: ({ state, query, end, reason, blockers, comer, order, passedAt }, name) => ({
     state: requireInteger(state, `${name}.state`, 0, 4),
     query: query && loadQuery(query),
+    end: end && readPoint(end, `${name}.end`),
     reason: reason && REASON.load(reason, name),
     blockers: blockers && readBlockers(blockers, `${name}.blockers`),
-    comer: requireInteger(comer, `${name}.comer`, -1),
+    comer: requireInteger(comer, `${name}.comer`, FILING_OUT),
     order: requireInteger(order, `${name}.order`),
     passedAt: requireFinite(passedAt, `${name}.passedAt`),
   }),

@@ -18,6 +18,11 @@ type Limit = (typeof LIMITS)[number];
 export type SavedOptions = Omit<CrowdOptions, Limit | 'linkSeconds'> &
   Record<Limit, SavedNumber> & { readonly linkSeconds: Readonly<Record<string, SavedNumber>> };
 
+interface SavedTable {
+  readonly count: number;
+  readonly columns: SavedColumns;
+}
+
 export interface SavedCrowd extends CrowdSnapshot {
   readonly options: SavedOptions;
   readonly time: number;
@@ -27,7 +32,8 @@ export interface SavedCrowd extends CrowdSnapshot {
   readonly queue: PathQueueSnapshot;
   readonly count: number;
   readonly agents: SavedColumns;
-  readonly gates?: { readonly count: number; readonly columns: SavedColumns };
+  readonly gates?: SavedTable;
+  readonly passages?: SavedTable;
 }
 
 function converted<Key extends string, From, To>(

@@ -1,0 +1,93 @@
+// Who has to do with a passage: those who are in it, are bound for it, or idle before its mouth.
+import { distance, distanceToBounds } from '../../core/point.js';
+import { comesBack, destinationOf } from '../arrival/arrival.js';
+import { comesWithin, someLeg } from '../corridor/following.js';
+import { type AgentTable, ARRIVED, MOVING, NONE, STEERED } from '../state/agent-table.js';
+import type { CrowdState } from '../state/crowd-state.js';
+import { FILING_OUT } from '../state/records.js';
+import type { Passage, Station } from './passage.js';
+
+export interface Member {
+  readonly row: number;
+  readonly at: Station;
+  readonly isInside: boolean;
+  /** Where it means to end up, if that is inside. */
+  readonly goal: Station | undefined;
+  /** Whether it has yet to get to its goal, and may. */
+  isBound: boolean;
+  /** Whether it is to go out to the yard. */
+  leaves: boolean;
+}
+
+/** In radii: the ground before a mouth that is kept clear, and how near a mouth a corridor passes if it leads through. */
+export const APRON = 5;
+const THROUGH = 2.5;
+/** In radii: one who has arrived and is pushed further than this has to find its way back like any other. */
+const OFF_GOAL = 1.5;
+/** The work that a glance at an agent counts as, and finding one in the passage for each stretch. */
+export const WORK_PER_GLANCE = 0.05;
+const WORK_PER_STRETCH = 0.1;
+
+export function isFilingOut(agents: AgentTable, row: number): boolean {
+  return agents.errand[row]?.comer === FILING_OUT;
+}
+
+/** Whether an agent goes by its own orders alone, and cannot be sent out or held back. */
+export function isUnruly(agents: AgentTable, row: number): boolean {
+  return agents.isFixed(row) || agents.party[row] !== NONE || agents.state[row] === STEERED;
+}
+
+/** The members of a passage, from the outermost to the deepest. */
+export function membersOf(crowd: CrowdState, passage: Passage): Member[] {
+  const { agents } = crowd;
+  const { bounds, mouths, survey } = passage;
+  const members: Member[] = [];
+  crowd.spareWork -= WORK_PER_GLANCE * agents.count;
+  for (let row = 0; row < agents.count; row++) {
+    const end = destinationOf(agents, row);
+    const isNear = distanceToBounds(bounds, agents.x[row], agents.y[row]) === 0;
+    if (agents.crossing[row] || !(isNear || (end && distanceToBounds(bounds, end.x, end.y) === 0))) continue;
+    crowd.spareWork -= 2 * WORK_PER_STRETCH * passage.size;
+    const [finder, place, radius] = [agents.finder[row], agents.place(row), agents.radius[row]];
+    const inside = passage.locate(finder, place, radius);
+    const goal = end && passage.locate(finder, end, radius);
+    const isOnApron =
+      !end &&
+      comesWithin(
+        place,
+        place,
+        { center: passage.pointOf(mouths[0]), radius },
+        APRON * survey.radius,
+        APRON * survey.radius,
+      );
+    const leaves = isFilingOut(agents, row);
+    if (!inside && !goal && !(leaves && isNear) && !(isOnApron && finder.canWalkStraight(place, passage.yard[0])))
+      continue;
+    const at = inside ?? approachOf(agents, row, passage, goal !== undefined);
+    const state = agents.errand[row]?.state ?? agents.state[row];
+    const isOff =
+      agents.errand[row] !== undefined || (comesBack(agents, row) && agents.lengthLeft(row) > OFF_GOAL * radius);
+    const isOnWay = state === MOVING || (state === ARRIVED && isOff);
+    const isBound = isOnWay && end !== undefined && !isUnruly(agents, row);
+    members.push({ row, at, isInside: inside !== undefined || at.depth > 0, goal, isBound, leaves });
+  }
+  return members.sort((a, b) => a.at.depth - b.at.depth || agents.id[a.row] - agents.id[b.row]);
+}
+
+/** How far an agent outside is from the mouth that it will come in by. */
+function approachOf(agents: AgentTable, row: number, passage: Passage, comesIn: boolean): Station {
+  const { mouths, survey } = passage;
+  const reach = THROUGH * survey.radius;
+  let station = passage.before(mouths[0], agents.distanceTo(row, passage.pointOf(mouths[0])));
+  let walked = 0;
+  if (!agents.isUnderway(row) || !(comesIn || isFilingOut(agents, row))) return station;
+  someLeg(agents, row, (from, to, isLink) => {
+    const passed = mouths
+      .filter((mouth) => !isLink && comesWithin(from, to, { center: passage.pointOf(mouth), radius: 0 }, reach, reach))
+      .sort((a, b) => distance(from, passage.pointOf(a)) - distance(from, passage.pointOf(b)));
+    if (passed.length > 0) station = passage.before(passed[0], walked + distance(from, passage.pointOf(passed[0])));
+    walked += isLink ? 0 : distance(from, to);
+    return passed.length > 0;
+  });
+  return station;
+}

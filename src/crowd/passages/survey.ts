@@ -1,0 +1,128 @@
+// A map tells only of the walls near a point. So the shape of a passage is found by a flood from a place in it, with nodes
+// about a body apart. They keep to its middle line, and spread out where it opens into a yard.
+import { cos, sin } from '../../core/maths.js';
+import { distance, type Point } from '../../core/point.js';
+import { shareAlong } from '../../core/segment.js';
+import type { Pathfinder } from '../../path/contract.js';
+import { Boundary, pack } from '../avoidance/boundary.js';
+
+export interface SurveyNode {
+  readonly point: Point;
+  /** The index of the node that it was reached from, or -1. */
+  readonly parent: number;
+  /** The other earlier nodes that are a short straight walk away. */
+  readonly sees: readonly number[];
+  /** The index of the first node of the open ground that it lies in, or -1 where two bodies cannot pass. */
+  readonly yard: number;
+}
+
+/** A flood, as far as it has got. */
+export interface Survey {
+  /** Those of the widest body concerned, and the radius of the slimmest. */
+  readonly radius: number;
+  readonly wallMargin: number;
+  readonly slimmest: number;
+  /** Where the one who asked for it stood. */
+  readonly from: Point;
+  readonly nodes: readonly SurveyNode[];
+  /** The nodes that it has yet to go on from. */
+  readonly frontier: readonly number[];
+}
+
+/** In nodes: open ground that is a way out and no mere junction or chamber, how much of it is kept, and the whole flood. */
+export const ROOMY = 16;
+const MOST_IN_YARD = 64;
+export const MOST_NODES = 400;
+const PROBES = 8;
+const CENTRING_ROUNDS = 6;
+/** All in radii: how far apart nodes are put, at least and at most; and the room beside a body that another needs to pass it. */
+const PITCH = 2;
+const LEAST_PITCH = 1.5;
+const MOST_PITCH = 3.5;
+export const PASSING_ROOM = 2.4;
+/** The work that going on from one node counts as. */
+export const WORK_PER_NODE = 70;
+
+/** The number of nodes in a yard. */
+export function sizeOf(nodes: readonly SurveyNode[], yard: number): number {
+  return yard < 0 ? 0 : nodes.reduce((size, node) => size + +(node.yard === yard), 0);
+}
+
+export function startSurvey(finder: Pathfinder, seed: Point, bodies: Omit<Survey, 'nodes' | 'frontier'>): Survey {
+  const survey = { ...bodies, nodes: [], frontier: [] };
+  const first = centred(finder, survey, wallsRound(finder, survey, seed), seed);
+  return { ...bodies, nodes: [{ point: first?.point ?? seed, parent: -1, sees: [], yard: -1 }], frontier: [0] };
+}
+
+/** Goes on from one node. A yard is finished first, so that its size is known when its other exits come up. */
+export function extendSurvey(finder: Pathfinder, survey: Survey): Survey {
+  const { radius, slimmest } = survey;
+  const nodes = [...survey.nodes];
+  const parent = survey.frontier.find((node) => nodes[node].yard >= 0) ?? survey.frontier[0];
+  const frontier = survey.frontier.filter((node) => node !== parent);
+  const { point: from, yard } = nodes[parent];
+  if (yard < 0 && parent > 0 && sizeOf(nodes, nodes[nodes[parent].parent].yard) >= ROOMY)
+    return { ...survey, frontier };
+
+  const boundary = wallsRound(finder, survey, from);
+  const places = Array.from({ length: PROBES }, (_, i) => {
+    const [angle, pitch] = [(2 * Math.PI * i) / PROBES, PITCH * radius];
+    const probe = { ...from, x: from.x + pitch * cos(angle), y: from.y + pitch * sin(angle) };
+    return centred(finder, survey, boundary, probe);
+  }).filter((place) => place !== undefined);
+  // Those that needed least moving come first, so that the line runs into a junction before it turns off.
+  places.sort((a, b) => a.moved - b.moved);
+  const isOpen = (a: Point, b: Point) => finder.canWalkStraight(a, b, slimmest) && finder.canWalkStraight(b, a);
+  const nodesNear = (point: Point, reach: number) =>
+    [...nodes.keys()].filter((node) => {
+      const other = nodes[node].point;
+      return distance(other, point) < reach && Math.abs((other.height ?? 0) - (point.height ?? 0)) < 2 * reach;
+    });
+  for (const { point, isNarrow } of places) {
+    const near = nodesNear(point, MOST_PITCH * radius);
+    if (near.some((node) => distance(nodes[node].point, point) < LEAST_PITCH * radius)) continue;
+    // On a shrunk map, a passage is too thin to see round a bend.
+    const isByWayOf = ({ point: bend }: { point: Point }) => isOpen(from, bend) && isOpen(bend, point);
+    if (!isOpen(from, point) && !(finder.clearance > 0 && places.some(isByWayOf))) continue;
+    const isInYard = !isNarrow && sizeOf(nodes, yard) >= ROOMY;
+    const sees = isInYard ? [] : near.filter((node) => node !== parent && isOpen(nodes[node].point, point));
+    const beside = [parent, ...sees].map((node) => nodes[node].yard).find((other) => other >= 0);
+    frontier.push(nodes.length);
+    nodes.push({ point, parent, sees, yard: isNarrow ? -1 : (beside ?? nodes.length) });
+  }
+  const isFull = sizeOf(nodes, yard) >= MOST_IN_YARD;
+  const rest = frontier.filter(
+    (node) => !isFull || (nodes[node].yard !== yard && nodes[nodes[node].parent].yard !== yard),
+  );
+  return { ...survey, nodes, frontier: nodes.length + PROBES > MOST_NODES ? [] : rest };
+}
+
+function wallsRound(finder: Pathfinder, { radius, wallMargin }: Survey, point: Point): Boundary {
+  const walls = pack(finder.wallsNear(point, 2 * wallMargin + (PITCH + PASSING_ROOM) * radius), point.height);
+  return new Boundary().of(walls ?? [], wallMargin, point.height, 2 * radius);
+}
+
+/** A point moved to the middle of its passage, or else so far from the walls that a body could pass on either side. */
+function centred(finder: Pathfinder, { radius, wallMargin }: Survey, boundary: Boundary, probe: Point) {
+  const ground = finder.nearestOpen(probe, (probe.height === undefined ? 1 : 2) * PITCH * radius);
+  if (!ground) return undefined;
+  const room = wallMargin + (PASSING_ROOM / 2) * radius;
+  let { x, y } = ground;
+  let isNarrow = true;
+  for (let round = 0; round < CENTRING_ROUNDS && isNarrow; round++) {
+    const sides = boundary.narrows(x, y, 2 * room);
+    if (sides) {
+      // It moves only across, or a probe just outside a mouth would be drawn back in.
+      const [left, right] = sides;
+      const share = 0.5 - shareAlong(left, right, { x, y });
+      [x, y] = [x + (right.x - left.x) * share, y + (right.y - left.y) * share];
+      break;
+    }
+    const depth = boundary.depth(x, y, room);
+    isNarrow = depth > radius / 20;
+    x += boundary.x * Math.min(depth, radius);
+    y += boundary.y * Math.min(depth, radius);
+  }
+  const point = finder.nearestOpen({ ...ground, x: x + 0, y: y + 0 }, 2 * radius);
+  return point && { point, isNarrow, moved: distance(probe, point) };
+}

@@ -1,0 +1,42 @@
+import { requireArray, requireInteger, requirePositive } from '../../core/checks.js';
+import { readPoint } from '../../core/point.js';
+import type { Passage } from '../passages/passage.js';
+import { MOST_NODES, type Survey } from '../passages/survey.js';
+import { copiedBy, NAME } from './records.js';
+import { Table } from './table.js';
+
+export const MOST_PASSAGES = 64;
+
+const SURVEY = copiedBy<Survey>(({ radius, wallMargin, slimmest, from, nodes, frontier }, name) => {
+  const last = requireInteger(requireArray(nodes, `${name}.nodes`).length, `${name}.nodes.length`, 1, MOST_NODES) - 1;
+  return {
+    radius: requirePositive(radius, `${name}.radius`),
+    wallMargin: requirePositive(wallMargin, `${name}.wallMargin`),
+    slimmest: requirePositive(slimmest, `${name}.slimmest`),
+    from: readPoint(from, `${name}.from`),
+    nodes: nodes.map(({ point, parent, sees, yard }, i) => ({
+      point: readPoint(point, `a point in ${name}`),
+      parent: requireInteger(parent, `a parent in ${name}`, Math.min(0, i - 1), i - 1),
+      sees: requireArray(sees, `${name}.sees`).map((node) => requireInteger(node, `a node in ${name}`, 0, i - 1)),
+      yard: requireInteger(yard, `a yard in ${name}`, -1, i > 0 ? i : -1),
+    })),
+    frontier: requireArray(frontier, `${name}.frontier`).map((node) =>
+      requireInteger(node, `a node in ${name}`, 0, last),
+    ),
+  };
+});
+
+/** The passages in which agents are being put in order. Times are on the crowd's clock. */
+export class PassageTable extends Table {
+  readonly pathfinder = this.values(NAME);
+  readonly survey = this.values(SURVEY);
+  /** The tree of the finished survey, made when it is needed. */
+  readonly tree = this.values<Passage, never>(undefined);
+  /** When its agents are next looked over, and when any was last on its way. */
+  readonly lookAt = this.numbers();
+  readonly usedAt = this.numbers();
+  /** A sum over their goals, which tells when one changes; the fewest that were not at those; and when that last fell. */
+  readonly goals = this.numbers();
+  readonly fewestAway = this.numbers();
+  readonly gainedAt = this.numbers();
+}
