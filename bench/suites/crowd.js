@@ -134,22 +134,25 @@ function worstStepTable(data, quick) {
   };
   const busy = stepTimes(Array.from({ length: quick ? 3 : 4 }, play));
 
-  const { crowd, grid, order } = army(map, 1000);
-  order();
-  while (crowd.agents.some(({ state, route }) => state === 'moving' && route.length === 0)) crowd.step(1 / 60);
-  const [usual, edited] = [[], []];
-  for (let frame = 0; frame < 400; frame++) {
-    if (frame % 10 === 0) grid.set({ x: 0, y: 0 }, frame % 20 === 0 ? 'ground' : 'wall');
-    (frame % 10 === 0 ? edited : usual).push(time(() => crowd.step(1 / 60)));
-  }
+  const playFarEdits = () => {
+    const { crowd, grid, order } = army(map, 1000);
+    order();
+    while (crowd.agents.some(({ state, route }) => state === 'moving' && route.length === 0)) crowd.step(1 / 60);
+    return Array.from({ length: 400 }, (_, frame) => {
+      if (frame % 10 === 0) grid.set({ x: 0, y: 0 }, frame % 20 === 0 ? 'ground' : 'wall');
+      return time(() => crowd.step(1 / 60));
+    });
+  };
+  const calm = stepTimes(Array.from({ length: quick ? 2 : 4 }, playFarEdits));
+  const [edited, usual] = [true, false].map((isEdited) => calm.filter((_, frame) => (frame % 10 === 0) === isEdited));
   const median = (times) => percentile(times, 0.5);
   const row = (name, step, usual) => [name, figure(step), figure(usual), `${figure(step / usual)}×`];
   return {
     title: 'The worst steps of an army',
     method:
       `1,000 agents on ${map.name} are all ordered across the map in one frame, with default settings, at 60 steps a second. ` +
-      'In the first row a building goes up every ten frames, and each step counts with its least time in several equal ' +
-      'plays. In the second, a cell in a far corner is opened and shut.',
+      'In the first row a building goes up every ten frames. In the second, a cell in a far corner is opened and shut. ' +
+      'Each step counts with its least time in several equal plays.',
     columns: ['Step', 'ms', 'Median step, ms', 'Ratio'],
     rows: [
       row('The worst', Math.max(...busy), median(busy)),

@@ -12,6 +12,8 @@ export const SKIN = 0.002;
 /** In radii: how far a body moves before it asks the map for walls again, and where those that it got end close by. */
 const WALL_SLACK = 5;
 const CORNER_SLACK = 2;
+/** A factor on two radii: how far apart the centres of two bodies must be able to get, to pass each other with ease. */
+export const PASSING = 1.2;
 /** The rings, and the places on each, that are tried for a way out of a new wall. */
 const ESCAPE_RINGS = 8;
 const ESCAPE_PLACES = 12;
@@ -200,6 +202,12 @@ export function isInNarrows(agents: AgentTable, row: number, point: Point, width
   const walls = pack(agents.finder[row].wallsNear(point, width), point.height);
   const boundary = walls && new Boundary().of(walls, agents.wallMargin[row], point.height, 2 * agents.radius[row]);
   return boundary?.narrows(point.x, point.y, width) !== undefined;
+}
+
+/** Whether two bodies lack the room to pass each other at a point. */
+export function isSingleFileAt(agents: AgentTable, row: number, other: number, point: Point): boolean {
+  const { radius, wallMargin } = agents;
+  return isInNarrows(agents, row, point, wallMargin[row] + wallMargin[other] + PASSING * (radius[row] + radius[other]));
 }
 
 /** Whether the whole body can follow a straight line, as far as the map can tell. */

@@ -5,6 +5,7 @@ import { mixBits } from '../core/random.js';
 import {
   arrive,
   comesBack,
+  isGoalVacated,
   isHome,
   isInRange,
   settle,
@@ -86,9 +87,10 @@ export function advance(crowd: CrowdState, avoidance: Avoidance, dt: number): vo
   crowd.landed = [];
   near.index();
   turnGates(crowd);
-  crowd.searches.step(searchBudgetOf(crowd.settings, count), (row, request, result) =>
+  crowd.searches.step(searchBudgetOf(crowd.settings, count), crowd.editWork, (row, request, result) =>
     (request.purpose === 'room' ? startErrand : receive)(crowd, row, request, result),
   );
+  crowd.editWork = 0;
   sortPassages(crowd);
   crowd.leaders?.step(dt);
   // Those who come first get the spare work, so that is somebody else each time.
@@ -167,6 +169,16 @@ function look(crowd: CrowdState, row: number): void {
   if (time >= agents.passageLookAt[row] && agents.isUnderway(row)) noticePassage(crowd, row, corridor);
   if (agents.comer[row] !== NONE) {
     if (agents.isUnderway(row)) considerDetour(crowd, row, corridor);
+    return;
+  }
+  if (
+    agents.isShort[row] &&
+    agents.state[row] === ARRIVED &&
+    agents.returns[row] < MOST_RETURNS &&
+    isGoalVacated(crowd, row)
+  ) {
+    agents.returns[row]++;
+    goBack(crowd, row);
     return;
   }
   const query = agents.query[row];

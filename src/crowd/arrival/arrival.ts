@@ -1,6 +1,6 @@
 // Many who are sent to one point cannot all stand on it. Latecomers walk on into those who have settled, who make way,
 // until all the ground between them and the goal is full. So a gathering spreads round its goal like a puddle.
-import { distance, type Point } from '../../core/point.js';
+import { type Bounds, distance, distanceToBounds, type Point } from '../../core/point.js';
 import type { Reason } from '../../path/contract.js';
 import type { Query } from '../../path/query.js';
 import type { HalfPlanes } from '../avoidance/half-planes.js';
@@ -99,6 +99,13 @@ export function destinationOf(agents: AgentTable, row: number): Point | undefine
   return isCurrent ? corridor.end : agents.query[row]?.targets[0];
 }
 
+/** A quick test that spares most calls of `destinationOf`: false if neither that nor the agent lies within some bounds. */
+export function mayConcern(agents: AgentTable, row: number, bounds: Bounds): boolean {
+  if (agents.errand[row] || distanceToBounds(bounds, agents.x[row], agents.y[row]) === 0) return true;
+  if (!agents.corridor[row] || agents.request[row] || agents.isShort[row]) return agents.query[row] !== undefined;
+  return distanceToBounds(bounds, agents.endX[row], agents.endY[row]) === 0;
+}
+
 function goalOf(agents: AgentTable, row: number, { targets, range }: Query): Point {
   const corridor = agents.corridor[row];
   return corridor && !agents.errand[row] && !range ? corridor.end : targets[0];
@@ -169,8 +176,10 @@ export function settleIfCrowdedOut(crowd: CrowdState, row: number, corridor: Cor
   const waited = time - agents.gainedAt[row];
   const isInVain = waited > OWN_PATIENCE || (waited > QUEUE_PATIENCE && time - agents.flowedAt[row] > QUEUE_PATIENCE);
   const isAtEdge = () => beside.some((other) => takers.includes(other) || isOfGathering(agents, other, row, corridor));
-  if ((isInVain && isAtEdge()) || (crowd.spareWork > 0 && isFullInside(crowd, row, corridor)))
+  if ((isInVain && isAtEdge()) || (crowd.spareWork > 0 && isFullInside(crowd, row, corridor))) {
+    agents.wasGoalTaken[row] = 1;
     settle(crowd, row, corridor);
+  }
 }
 
 /** One who settled short and has been pushed away stays where it is, if it has lost nothing or the gathering has grown. */
@@ -179,6 +188,29 @@ export function settleIfContent(crowd: CrowdState, row: number, corridor: Corrid
   const center = centerOf(agents, row, corridor);
   const isNearer = agents.distanceTo(row, center) <= distance(agents.aim(row), center);
   if (isNearer || (crowd.spareWork > 0 && isFullInside(crowd, row, corridor))) settle(crowd, row, corridor);
+}
+
+/** For one who settled short of a point: whether those who stood on it have gone since it last looked, and it is next. */
+export function isGoalVacated(crowd: CrowdState, row: number): boolean {
+  const { agents, near } = crowd;
+  const goal = destinationOf(agents, row);
+  if (!goal || agents.query[row]?.range || agents.party[row] !== NONE || crowd.spareWork <= 0) return false;
+  const wasTaken = agents.wasGoalTaken[row];
+  // In a passage, two who have each settled on the other's goal would stay so for good.
+  const isStray = (other: number) =>
+    agents.passageLookAt[row] < Infinity &&
+    isSettledShort(agents, other) &&
+    crowd.givesWay(other, row) &&
+    !sharesGoal(agents, row, other);
+  agents.wasGoalTaken[row] = +!near.around(row, goal, 0).every(isStray);
+  if (!wasTaken || agents.wasGoalTaken[row]) return false;
+  const apart = agents.distanceTo(row, goal);
+  const nearer = near.around(row, goal, apart);
+  crowd.spareWork -= WORK_PER_BODY * nearer.length;
+  agents.wasGoalTaken[row] = +nearer.some(
+    (other) => agents.distanceTo(other, goal) < apart && sharesGoal(agents, row, other),
+  );
+  return !agents.wasGoalTaken[row];
 }
 
 /** Ends the corridor where the agent stands. */

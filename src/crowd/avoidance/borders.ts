@@ -13,6 +13,8 @@ const CORNERED_SECONDS = 2;
 /** In radii: how much of a line is priced, and by how much a corner of dear ground is missed. */
 const PRICED = 32;
 const CORNER_ROOM = 0.1;
+/** The share of the surcharge for dear ground that a way round its corner may still pay. */
+const STILL_PAID = 0.5;
 /** In radii: from how far one who was pushed off a kerb goes back to it. */
 const FURTHEST_OFF = 12;
 
@@ -106,15 +108,19 @@ export function cheaperCorner(agents: AgentTable, row: number, dt: number): Poin
   const [place, aim] = [agents.place(row), agents.aim(row)];
   const reach = PRICED * Math.max(radius, (finder.cellSize ?? 0) / 4);
   const to = distance(place, aim) > reach ? pointAlong(place, aim, reach) : aim;
-  let least = finder.straightCost(place, to) * (1 - 1e-9);
+  const straight = finder.straightCost(place, to);
+  let least = straight * (1 - 1e-9);
   let best: Point | undefined;
-  for (let at = 0; at < numbers.length && least < Infinity; at += BORDER_STRIDE) {
+  for (let at = 0; at < numbers.length && straight < Infinity; at += BORDER_STRIDE) {
     if (kindAt(numbers, at) !== 'dearer') continue;
     for (const { x, y } of borders.besideEnds(at, CORNER_ROOM * radius)) {
       const corner = agents.pointAt(row, x, y);
       if (leadsOnDearGround(agents, row, corner)) continue;
-      const cost = finder.straightCost(place, corner) + finder.straightCost(corner, to);
-      if (cost < least) [least, best] = [cost, corner];
+      const there = finder.straightCost(place, corner);
+      const cost = there + finder.straightCost(corner, to);
+      // A way that only crosses at a better angle is not worth leaving the line for.
+      const usual = (there / distance(place, corner)) * (distance(place, corner) + distance(corner, to));
+      if (cost < least && cost - usual <= STILL_PAID * (straight - usual)) [least, best] = [cost, corner];
     }
   }
   return best;

@@ -3,12 +3,12 @@
 import { distance, type Point } from '../../core/point.js';
 import type { Disc, Path, PathResult } from '../../path/contract.js';
 import { readQuery } from '../../path/query.js';
-import { sharesGoal } from '../arrival/arrival.js';
+import { comesBack, sharesGoal } from '../arrival/arrival.js';
 import { blockerOf, brushes } from '../corridor/blockers.js';
 import { Corridor } from '../corridor/corridor.js';
-import { comesWithin, pointAlong, pointsAhead } from '../corridor/following.js';
+import { comesWithin, pointAlong, pointsAhead, someLeg } from '../corridor/following.js';
 import { adopt, plan } from '../corridor/routing.js';
-import { hasRoomAt, ringRound, standingRoom, startOf } from '../ground.js';
+import { hasRoomAt, isSingleFileAt, ringRound, standingRoom, startOf } from '../ground.js';
 import { resumeOrder, suspendOrder } from '../orders.js';
 import { type AgentTable, ARRIVED, MOVING, NONE, STEERED } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
@@ -161,6 +161,19 @@ export function finishErrand(crowd: CrowdState, row: number, errand: Errand): vo
   // The ground that the comer gave up is to count as a gain again.
   if (isComing && agents.state[row] === ARRIVED) restartProgress(crowd, comer);
   endErrand(crowd, row);
+}
+
+/** Whether another has arrived at a goal that an agent must get past, so that pushing it on would not help. */
+export function mustBePassed(agents: AgentTable, row: number, other: number): boolean {
+  const [own, its] = [agents.corridor[row], agents.corridor[other]];
+  if (!own || !its || agents.errand[other] || !comesBack(agents, other)) return false;
+  if (!isSingleFileAt(agents, row, other, its.end)) return false;
+  const { x, y, radius } = agents;
+  const isBefore = (its.end.x - own.end.x) * (x[other] - x[row]) + (its.end.y - own.end.y) * (y[other] - y[row]) < 0;
+  const radii = radius[row] + radius[other];
+  return (
+    isBefore || someLeg(agents, row, (from, to) => comesWithin(from, to, { center: its.end, radius: 0 }, radii, radii))
+  );
 }
 
 /** Lets an agent take up its own order again, from where it is. */

@@ -3,11 +3,11 @@
 import { distance } from '../../core/point.js';
 import { makePath } from '../../path/path.js';
 import { isFullInside, isOfGathering, settle, takersOfEnd } from '../arrival/arrival.js';
-import { askForRoom, isPlug } from '../avoidance/making-room.js';
+import { askForRoom, isPlug, mustBePassed } from '../avoidance/making-room.js';
 import { countDetour, lotOf } from '../avoidance/progress.js';
 import { comesAgainst } from '../avoidance/taking-turns.js';
 import { hasRoomAt, standingRoom, unwedge } from '../ground.js';
-import { type AgentTable, NONE, STUCK } from '../state/agent-table.js';
+import { type AgentTable, NONE, PRESSES, STUCK } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import type { Blocker } from '../state/records.js';
 import { barrierOf, blockerOf, brushes, fixedOnCorridor, inTheWay, withRemembered } from './blockers.js';
@@ -56,6 +56,11 @@ export function considerDetour(crowd: CrowdState, row: number, corridor: Corrido
   const isLastResort = hasStalled && agents.lastResorts[row] === 0;
   if (crowd.spareWork <= 0 || agents.awaitsTurn[row] || agents.seeksWayRound(row)) return;
   if (agents.contacts[row] !== 0 && joinsCutOff(crowd, row, corridor)) return;
+  // With no yard to be sorted in, two who are in the wrong order would push each other off their goals by turns.
+  if (agents.errand[row]?.comer === NONE && agents.contacts[row] & PRESSES && time >= agents.detourAt[row]) {
+    const mustGo = (other: number) => mustBePassed(agents, row, other) && isPlug(crowd, other, row);
+    askForRoom(crowd, row, corridor, inTheWay(crowd, row, corridor, LOOK_AHEAD * agents.radius[row], mustGo));
+  }
   if (!isLastResort && (waited < SIDESTEP_SECONDS * (1 + agents.vainDetours[row]) || time < agents.detourAt[row]))
     return;
   agents.detourAt[row] = time + Math.min(SEARCH_SECONDS, waited);

@@ -13,6 +13,9 @@ import { REFRESH_SECONDS } from './routing.js';
 const MOST_AREAS = 16;
 /** In radii: how much a way is lengthened, at most, by touching what lies just beside a corridor. */
 const ASIDE = 12;
+/** The work that the map's catching up counts as, and telling one agent of one area. */
+const WORK_PER_EDIT = 750;
+const WORK_PER_NOTICE = 0.5;
 const EVERYWHERE: Bounds = { min: { x: -Infinity, y: -Infinity }, max: { x: Infinity, y: Infinity } };
 
 /** Some edits that lie close together. */
@@ -27,24 +30,32 @@ interface Area {
 export function noticeEdits(crowd: CrowdState, finder: Pathfinder, edits: readonly Edit[]): void {
   const { agents, time, settings } = crowd;
   const areas = gather(edits);
+  const { count, refreshAt } = agents;
   for (const { bounds } of areas) forgetPassages(crowd, bounds);
-  for (let row = 0; row < agents.count; row++) {
+  const { clearance } = finder;
+  for (let row = 0; row < count; row++) {
     if (agents.finder[row] !== finder) continue;
-    let refreshAt = agents.isUnderway(row) ? Math.max(time, agents.requestedAt[row] + settings.replanEvery) : Infinity;
-    let isBeside = false;
-    for (const area of areas) {
-      isBeside ||= isInSurvey(agents, row, area.bounds);
-      if (agents.state[row] === NO_ROUTE && area.cheaper) refreshAt = time;
-      if (!agents.corridor[row]) continue;
-      const ratio = detourRatio(agents, row, area.bounds);
-      if (ratio <= 1 && touchesCorridor(agents, row, area.bounds)) agents.doubtsWalls[row] = 1;
-      if (!area.cheaper) continue;
-      const delay = ratio > 1 && !area.opensLink ? REFRESH_SECONDS * ratio : delayFor(agents, row, area);
-      refreshAt = Math.min(refreshAt, time + delay);
+    if (settings.replanEvery < Infinity && agents.isUnderway(row)) {
+      refreshAt[row] = Math.min(refreshAt[row], Math.max(time, agents.requestedAt[row] + settings.replanEvery));
     }
-    agents.refreshAt[row] = Math.min(agents.refreshAt[row], refreshAt);
+    let isBeside = false;
+    for (let i = 0; i < areas.length; i++) {
+      isBeside ||= isInSurvey(agents, row, areas[i].bounds, clearance);
+      refreshAt[row] = Math.min(refreshAt[row], time + noticeArea(agents, row, areas[i]));
+    }
     if (isBeside) landAgain(agents, row);
   }
+  crowd.editWork += WORK_PER_EDIT + WORK_PER_NOTICE * count * areas.length;
+}
+
+/** Has an agent check its corridor if that passes an area. Returns the seconds after which it is to search again. */
+function noticeArea(agents: AgentTable, row: number, area: Area): number {
+  if (agents.state[row] === NO_ROUTE && area.cheaper) return 0;
+  if (!agents.corridor[row]) return Infinity;
+  const ratio = detourRatio(agents, row, area.bounds);
+  if (ratio <= 1 && touchesCorridor(agents, row, area.bounds)) agents.doubtsWalls[row] = 1;
+  if (!area.cheaper) return Infinity;
+  return ratio > 1 && !area.opensLink ? REFRESH_SECONDS * ratio : delayFor(agents, row, area);
 }
 
 /** Tells those whose corridors pass by that some agents can no longer be moved. */
@@ -81,9 +92,9 @@ function gapBetween(a: Bounds, b: Bounds, axis: 'x' | 'y'): number {
   return Math.max(a.min[axis] - b.max[axis], b.min[axis] - a.max[axis]);
 }
 
-function isInSurvey(agents: AgentTable, row: number, bounds: Bounds): boolean {
+function isInSurvey(agents: AgentTable, row: number, bounds: Bounds, clearance: number): boolean {
   const reach = agents.surveyReach[row];
-  const margin = 2 * (agents.radius[row] + agents.finder[row].clearance);
+  const margin = 2 * (agents.radius[row] + clearance);
   if (reach === 0) return distanceToBounds(bounds, agents.x[row], agents.y[row]) <= margin;
   return distanceToBounds(bounds, agents.surveyX[row], agents.surveyY[row]) <= reach + margin;
 }

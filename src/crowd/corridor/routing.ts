@@ -130,11 +130,12 @@ export function receive(crowd: CrowdState, row: number, request: Request, result
   if (isOutdated) plan(crowd, row);
 }
 
-/** Whether a route leads across dear ground only to get round some who will make way, in a queue that still moves. */
+/** Whether a route leads across dear ground only to get round some who will make way, before it is the last resort. */
 function jaywalks(crowd: CrowdState, row: number, { points, links }: Path, { blockers }: Request): boolean {
   const { agents, time, settings } = crowd;
   const [finder, corridor] = [agents.finder[row], agents.corridor[row]];
-  if (!corridor || !finder.bordersNear || time - agents.flowedAt[row] >= settings.stuckAfter) return false;
+  const isLocked = agents.lastResorts[row] > 0 && time - agents.flowedAt[row] >= settings.stuckAfter;
+  if (!corridor || !finder.bordersNear || isLocked) return false;
   if (!blockers || blockers.every((blocker) => standsFirm(crowd, row, blocker))) return false;
   return points.some((to, i) => {
     const isWalked = i > 0 && !links.some(({ index }) => index === i - 1);

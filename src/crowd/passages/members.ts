@@ -1,6 +1,6 @@
 // Who has to do with a passage: those who are in it, are bound for it, or idle before its mouth.
 import { distance, distanceToBounds } from '../../core/point.js';
-import { comesBack, destinationOf } from '../arrival/arrival.js';
+import { comesBack, destinationOf, mayConcern } from '../arrival/arrival.js';
 import { comesWithin, someLeg } from '../corridor/following.js';
 import { type AgentTable, ARRIVED, MOVING, NONE, STEERED } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
@@ -44,6 +44,7 @@ export function membersOf(crowd: CrowdState, passage: Passage): Member[] {
   const members: Member[] = [];
   crowd.spareWork -= WORK_PER_GLANCE * agents.count;
   for (let row = 0; row < agents.count; row++) {
+    if (!mayConcern(agents, row, bounds)) continue;
     const end = destinationOf(agents, row);
     const isNear = distanceToBounds(bounds, agents.x[row], agents.y[row]) === 0;
     if (agents.crossing[row] || !(isNear || (end && distanceToBounds(bounds, end.x, end.y) === 0))) continue;

@@ -22,6 +22,8 @@ const WIDEST = 3;
 const THRESHOLD = 1.25;
 /** In radii: a last node that is no further from another stretch is part of that. */
 const STUB = 1.5;
+/** In radii: two ways to one place go round something if they are longer than this together. */
+const LOOP = 12;
 /** A body plugs the stretches within this share of two radii. The middle line swerves towards each side passage. */
 const PLUGGED = 0.85;
 
@@ -39,6 +41,9 @@ export class Passage {
   /** Each node's index in `inside`, and the index after the last node beyond it. */
   private readonly first: number[] = [];
   private readonly after: number[] = [];
+
+  /** Whether there are two ways to some place. A route may take either, so that any station may bar any deeper one. */
+  private readonly hasLoop: boolean = false;
 
   constructor(survey: Survey) {
     const { nodes, radius, from } = survey;
@@ -67,6 +72,9 @@ export class Passage {
     this.yard.sort((a, b) => distance(mouth, a) - distance(mouth, b));
     this.parents[this.mouths[0]] = ways[0];
     this.hang(this.mouths[0], this.shortestWays(isOutside));
+    const closesLoop = (a: number, b: number) =>
+      a in this.first && b in this.first && this.depths[a] + this.depths[b] - 2 * this.forkOf(a, b) > LOOP * radius;
+    this.hasLoop = nodes.some(({ parent, sees }, node) => [parent, ...sees].some((other) => closesLoop(node, other)));
   }
 
   pointOf(node: number): Point {
@@ -112,7 +120,7 @@ export class Passage {
 
   /** Whether a body at one station is in the way between the mouth and another. */
   bars(station: Station, beyond: Station): boolean {
-    return station.depth < beyond.depth && this.isOnWayTo(station, beyond);
+    return station.depth < beyond.depth && (this.hasLoop || this.isOnWayTo(station, beyond));
   }
 
   /** Whether two stations lie on different branches. */
@@ -120,10 +128,10 @@ export class Passage {
     return !this.isOnWayTo(a, b) && !this.isOnWayTo(b, a);
   }
 
-  /** The depth at which the ways to two stations part. */
-  forkOf(a: Station, b: Station): number {
-    let { node } = a;
-    while (!this.leadsTo(node, b.node)) node = this.parents[node];
+  /** The depth at which the ways to two nodes part. */
+  forkOf(a: number, b: number): number {
+    let node = a;
+    while (!this.leadsTo(node, b)) node = this.parents[node];
     return this.depths[node];
   }
 

@@ -91,7 +91,7 @@ export class Sequence {
     const isOnGoal = isIdle && (passage.bars(kept, past) || (passage.bars(goal, kept) && kept.depth < past.depth));
     const isDeeper = member.isInside && !member.leaves && passage.bars(other.at, at);
     if (this.changesBranch(member) && !member.leaves) {
-      const fork = passage.forkOf(at, goal) - reach;
+      const fork = passage.forkOf(at.node, goal.node) - reach;
       const isOnWayBack = (station: Station) => station.depth > fork && passage.bars(station, at);
       const isMet = other.isBound && !passage.bars(at, other.at) && (isOnWayBack(kept) || passage.bars(at, kept));
       if (isOnWayBack(other.at) || isMet) return true;

@@ -4,13 +4,13 @@ import { type Bounds, distance, distanceToBounds, type Point } from '../../core/
 import type { Pathfinder } from '../../path/contract.js';
 import { pickNamed } from '../../path/named-pathfinders.js';
 import { readQuery } from '../../path/query.js';
-import { destinationOf, sharesGoal } from '../arrival/arrival.js';
+import { destinationOf, mayConcern, sharesGoal } from '../arrival/arrival.js';
 import { endErrand } from '../avoidance/making-room.js';
 import { excuseWait } from '../avoidance/progress.js';
-import type { Corridor } from '../corridor/corridor.js';
+import { boundsOf, type Corridor } from '../corridor/corridor.js';
 import { comesWithin, someLeg } from '../corridor/following.js';
 import { plan } from '../corridor/routing.js';
-import { isInNarrows } from '../ground.js';
+import { isInNarrows, isSingleFileAt } from '../ground.js';
 import { suspendOrder } from '../orders.js';
 import { NONE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
@@ -19,13 +19,13 @@ import { FILING_OUT } from '../state/records.js';
 import { APRON, isFilingOut, isUnruly, type Member, membersOf, WORK_PER_GLANCE } from './members.js';
 import { Passage } from './passage.js';
 import { LONGEST_WAIT, Sequence } from './sequence.js';
-import { extendSurvey, PASSING_ROOM, type Survey, type SurveyNode, startSurvey, WORK_PER_NODE } from './survey.js';
+import { extendSurvey, type Survey, type SurveyNode, startSurvey, WORK_PER_NODE } from './survey.js';
 
 /** In seconds: between looks at a passage, how long what one decides holds, and how long an unused passage is kept. */
 const LOOK_SECONDS = 0.15;
 const HOLDS_SECONDS = 1;
 const KEPT_SECONDS = 10;
-/** In seconds: between an agent's looks for others in its passage, and how long one pushes towards its place in the yard. */
+/** In seconds: the least between an agent's looks for others in its passage, and how long one pushes towards its place in the yard. */
 const NOTICE_SECONDS = 1;
 const PUSH_SECONDS = 1;
 /** All in radii: the width within which a goal may be in a passage, how far from it others matter, and where they wait. */
@@ -44,13 +44,16 @@ export function noticePassage(crowd: CrowdState, row: number, { end }: Corridor)
   const radius = agents.radius[row];
   if (isUnruly(agents, row)) agents.passageLookAt[row] = Infinity;
   if (crowd.spareWork <= 0 || isUnruly(agents, row) || (agents.errand[row]?.comer ?? NONE) !== NONE) return;
-  if (time < agents.sortedUntil[row] || agents.lengthLeft(row) > 2 * LONGEST_WAIT * agents.mobility[row]) return;
+  const seconds = agents.lengthLeft(row) / agents.mobility[row];
+  if (time < agents.sortedUntil[row] || seconds > 2 * LONGEST_WAIT) return;
   crowd.spareWork -= WORK_PER_CHECK;
   const isCramped = isInNarrows(agents, row, end, CRAMPED * radius);
-  agents.passageLookAt[row] = isCramped ? time + NOTICE_SECONDS : Infinity;
+  agents.passageLookAt[row] = isCramped ? time + Math.max(NOTICE_SECONDS, seconds / 4) : Infinity;
   if (!isCramped || passages.count === MOST_PASSAGES) return;
   crowd.spareWork -= WORK_PER_GLANCE * agents.count;
+  const around = boundsOf([end], LONGEST * radius);
   for (let other = 0; other < agents.count && crowd.spareWork > 0; other++) {
+    if (!mayConcern(agents, other, around)) continue;
     const center = destinationOf(agents, other) ?? agents.place(other);
     if (other === row || distance(center, end) > LONGEST * radius || isUnruly(agents, other)) continue;
     const radii = radius + agents.radius[other];
@@ -60,8 +63,7 @@ export function noticePassage(crowd: CrowdState, row: number, { end }: Corridor)
     if (sharesGoal(agents, row, other)) continue;
     crowd.spareWork -= WORK_PER_CHECK;
     const [slim, wide] = radius < agents.radius[other] ? [row, other] : [other, row];
-    const width = agents.wallMargin[row] + agents.wallMargin[other] + (PASSING_ROOM / 2) * radii;
-    if (!isInNarrows(agents, row, center, width)) continue;
+    if (!isSingleFileAt(agents, row, other, center)) continue;
     const known = surveyOf(crowd, center);
     if (known?.frontier.length === 0) continue;
     agents.sortedUntil[row] = time + HOLDS_SECONDS;

@@ -5,6 +5,7 @@ import { distance, type Point } from '../../core/point.js';
 import { shareAlong } from '../../core/segment.js';
 import type { Pathfinder } from '../../path/contract.js';
 import { Boundary, pack } from '../avoidance/boundary.js';
+import { PASSING } from '../ground.js';
 
 export interface SurveyNode {
   readonly point: Point;
@@ -35,11 +36,10 @@ const MOST_IN_YARD = 64;
 export const MOST_NODES = 400;
 const PROBES = 8;
 const CENTRING_ROUNDS = 6;
-/** All in radii: how far apart nodes are put, at least and at most; and the room beside a body that another needs to pass it. */
+/** All in radii: how far apart nodes are put, at least and at most. */
 const PITCH = 2;
 const LEAST_PITCH = 1.5;
 const MOST_PITCH = 3.5;
-export const PASSING_ROOM = 2.4;
 /** The work that going on from one node counts as. */
 export const WORK_PER_NODE = 70;
 
@@ -98,7 +98,7 @@ export function extendSurvey(finder: Pathfinder, survey: Survey): Survey {
 }
 
 function wallsRound(finder: Pathfinder, { radius, wallMargin }: Survey, point: Point): Boundary {
-  const walls = pack(finder.wallsNear(point, 2 * wallMargin + (PITCH + PASSING_ROOM) * radius), point.height);
+  const walls = pack(finder.wallsNear(point, 2 * wallMargin + (PITCH + 2 * PASSING) * radius), point.height);
   return new Boundary().of(walls ?? [], wallMargin, point.height, 2 * radius);
 }
 
@@ -106,7 +106,7 @@ function wallsRound(finder: Pathfinder, { radius, wallMargin }: Survey, point: P
 function centred(finder: Pathfinder, { radius, wallMargin }: Survey, boundary: Boundary, probe: Point) {
   const ground = finder.nearestOpen(probe, (probe.height === undefined ? 1 : 2) * PITCH * radius);
   if (!ground) return undefined;
-  const room = wallMargin + (PASSING_ROOM / 2) * radius;
+  const room = wallMargin + PASSING * radius;
   let { x, y } = ground;
   let isNarrow = true;
   for (let round = 0; round < CENTRING_ROUNDS && isNarrow; round++) {

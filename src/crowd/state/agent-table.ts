@@ -114,7 +114,7 @@ export class AgentTable extends Table {
   readonly legY = this.numbers();
   /** Whether the aim is where it settled, in place of an end that is taken. */
   readonly isShort = this.bytes();
-  /** The latest order whose goal it has looked at, and whether somebody stood there then. */
+  /** The latest order whose goal it has looked at, and whether somebody stood there then, or when it settled short. */
   readonly seenOrder = this.numbers(0, WHOLE);
   readonly wasGoalTaken = this.bytes();
   /** For a goal with a range: whether the corridor's end is kept for it, and when it may next look for such a place. */
