@@ -3,7 +3,7 @@ import { type Bounds, distanceToBounds, type Point } from '../../core/point.js';
 import type { Edit } from '../../map/journal.js';
 import type { Pathfinder } from '../../path/contract.js';
 import { landAgain } from '../ground.js';
-import { forgetPassages } from '../passages/sorting.js';
+import { forgetPassages } from '../passages/noticing.js';
 import { type AgentTable, NO_ROUTE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import { boundsOf } from './corridor.js';

@@ -4,13 +4,16 @@ import { type Bounds, distance, distanceToBounds, type Point } from '../../core/
 import { nearestOnSegment, shareAlong } from '../../core/segment.js';
 import type { Pathfinder } from '../../path/contract.js';
 import { boundsOf } from '../corridor/corridor.js';
-import { ROOMY, type Survey, sizeOf } from './survey.js';
+import { enoughYard, type Survey, sizeOf } from './survey.js';
 
 /** Where a body is in a passage, or before it. */
 export interface Station {
   readonly node: number;
   /** How far in it is. Before the mouth, that is below 0. */
   readonly depth: number;
+  /** The passage's width there, and the least on the way there. */
+  readonly width: number;
+  readonly leastWidth: number;
   /** The stretches that it leaves no room in. */
   readonly plugs: readonly number[];
 }
@@ -38,10 +41,10 @@ export class Passage {
   /** The nodes inside, each before all that lie beyond it. */
   private readonly inside: number[] = [];
   private readonly parents: number[] = [];
+  private readonly leastWidths: number[] = [];
   /** Each node's index in `inside`, and the index after the last node beyond it. */
   private readonly first: number[] = [];
   private readonly after: number[] = [];
-
   /** Whether there are two ways to some place. A route may take either, so that any station may bar any deeper one. */
   private readonly hasLoop: boolean = false;
 
@@ -53,7 +56,7 @@ export class Passage {
       WIDEST * radius,
     );
     const yards = nodes.flatMap(({ yard }, node) => (yard === node ? [{ node, size: sizeOf(nodes, yard) }] : []));
-    const enough = Math.max(LEAST_YARD, Math.min(ROOMY, Math.max(0, ...yards.map(({ size }) => size))));
+    const enough = Math.max(LEAST_YARD, Math.min(enoughYard(survey), Math.max(0, ...yards.map(({ size }) => size))));
     const exits = yards.filter(({ size }) => size >= enough).map(({ node }) => node);
     const isOutside: boolean[] = [];
     for (const { parent, yard } of nodes) isOutside.push(exits.includes(yard) || isOutside[parent] === true);
@@ -75,6 +78,11 @@ export class Passage {
     const closesLoop = (a: number, b: number) =>
       a in this.first && b in this.first && this.depths[a] + this.depths[b] - 2 * this.forkOf(a, b) > LOOP * radius;
     this.hasLoop = nodes.some(({ parent, sees }, node) => [parent, ...sees].some((other) => closesLoop(node, other)));
+  }
+
+  /** Whether sorting can help. Two do better by themselves wherever there is a way round. */
+  get isSortable(): boolean {
+    return this.mouths.length > 0 && (this.survey.count > 2 || (this.mouths.length === 1 && !this.hasLoop));
   }
 
   pointOf(node: number): Point {
@@ -110,12 +118,12 @@ export class Passage {
     if (this.mouths.includes(node) && distance(point, to) > THRESHOLD * own) {
       if (node === this.mouths[0] || depth > this.depths[node]) return undefined;
     }
-    return isOnLine || finder.canWalkStraight(to, point) ? { node, depth, plugs: [node, ...plugs] } : undefined;
+    return isOnLine || finder.canWalkStraight(to, point) ? this.stationAt(node, depth, plugs) : undefined;
   }
 
   /** For a body that has so far to walk to a mouth. Before any but the first, it is deeper than all inside. */
   before(mouth: number, length: number): Station {
-    return { node: mouth, depth: mouth === this.mouths[0] ? -length : this.depths[mouth] + length, plugs: [mouth] };
+    return this.stationAt(mouth, mouth === this.mouths[0] ? -length : this.depths[mouth] + length, []);
   }
 
   /** Whether a body at one station is in the way between the mouth and another. */
@@ -133,6 +141,12 @@ export class Passage {
     let node = a;
     while (!this.leadsTo(node, b)) node = this.parents[node];
     return this.depths[node];
+  }
+
+  private stationAt(node: number, depth: number, plugs: readonly number[]): Station {
+    const { nodes } = this.survey;
+    const width = [node, ...plugs].reduce((least, other) => Math.min(least, nodes[other].width), Infinity);
+    return { node, depth, width, leastWidth: Math.min(width, this.leastWidths[node]), plugs: [node, ...plugs] };
   }
 
   private isOnWayTo({ plugs }: Station, beyond: Station): boolean {
@@ -181,6 +195,7 @@ export class Passage {
         distance(point, nearestOnSegment(this.pointOf(node), this.pointOf(other), point)) < STUB * this.survey.radius;
       return children[child].length === 0 && !this.mouths.includes(child) && siblings.some(isBeside);
     };
+    this.leastWidths[node] = Math.min(this.survey.nodes[node].width, this.leastWidths[this.parents[node]] ?? Infinity);
     this.first[node] = this.inside.push(node) - 1;
     let kept = children[node];
     for (const child of children[node]) {

@@ -1,6 +1,7 @@
 // In single file nobody overtakes, so a passage fills like a stack: whoever is bound deepest must go in first. These
 // work out who is out of sequence and must come out again, and who must wait outside for another.
 import { sharesGoal } from '../arrival/arrival.js';
+import { PASSING } from '../ground.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import { isUnruly, type Member } from './members.js';
 import type { Passage, Station } from './passage.js';
@@ -34,20 +35,26 @@ export class Sequence {
       for (const other of this.inside) {
         const isInWay =
           passage.bars(other.at, member.at) ||
-          (other.isBound && other.goal && passage.bars(other.goal, member.at) && !passage.bars(member.at, other.at));
-        if (other !== member && isInWay && !this.comesOut(other) && !isUnruly(crowd.agents, other.row))
-          other.leaves = true;
+          (other.isBound &&
+            other.goal !== undefined &&
+            passage.bars(other.goal, member.at) &&
+            !passage.bars(member.at, other.at));
+        if (other === member || this.comesOut(other) || isUnruly(crowd.agents, other.row)) continue;
+        other.leaves ||=
+          isInWay && this.cannotPass(member, other, other.isBound ? member.at.leastWidth : other.at.width);
       }
     }
   }
 
-  /** Whether anybody inside is on its way outwards, so that nobody may go in. */
-  get isEmptying(): boolean {
-    return this.inside.some((member) => this.comesOut(member) || this.changesBranch(member));
+  /** Whether anybody is on the way outwards whom an outsider would meet in single file. */
+  isEmptyingOn(outsider: Member): boolean {
+    const meets = (member: Member) => this.cannotPass(member, outsider, member.at.leastWidth);
+    return this.inside.some((member) => (this.comesOut(member) || this.changesBranch(member)) && meets(member));
   }
 
-  /** The least lead that those who must go in before an outsider have on it, as a share of what they need. */
+  /** The least lead that those who must go before an outsider have on it, as a share of what they need. */
   leadOver(member: Member): number {
+    if (this.isEmptyingOn(member)) return -1;
     let least = Infinity;
     for (const first of this.members) {
       if (first.isInside || !member.goal || !this.goesFirst(first, member, member.goal)) continue;
@@ -70,7 +77,11 @@ export class Sequence {
   /** Whether a member has a claim to get past the station that another means to keep. */
   private goesFirst(member: Member, other: Member, kept: Station): boolean {
     if (!member.isBound || !member.goal || !this.passage.bars(kept, member.goal)) return false;
-    return this.yields(other, member) && !sharesGoal(this.crowd.agents, member.row, other.row);
+    return (
+      this.cannotPass(member, other, kept.width) &&
+      this.yields(other, member) &&
+      !sharesGoal(this.crowd.agents, member.row, other.row)
+    );
   }
 
   /** Whether another, who is inside, would keep a member from its goal. */
@@ -84,7 +95,7 @@ export class Sequence {
     if (-at.depth > LONGEST_WAIT * speed) return false;
     const isIdle = !other.goal && !other.isBound;
     const kept = isIdle || crowd.agents.isShort[other.row] ? other.at : other.goal;
-    if (!kept) return false;
+    if (!kept || !this.cannotPass(member, other, Math.min(kept.width, other.at.width))) return false;
     const reach = crowd.agents.radius[member.row] + crowd.agents.radius[other.row];
     // One who only stands there is in the way on the goal itself too.
     const past = isIdle ? { ...goal, depth: goal.depth + 0.9 * reach } : goal;
@@ -103,19 +114,21 @@ export class Sequence {
     return !isDeeper && !isPast;
   }
 
+  private cannotPass(a: Member, b: Member, width: number): boolean {
+    const { agents, groups } = this.crowd;
+    if (groups.passThrough(agents.groupNumber[a.row], agents.groupNumber[b.row])) return false;
+    return width < (1 + PASSING) * (agents.radius[a.row] + agents.radius[b.row]);
+  }
+
   private yields({ row }: Member, comer: Member): boolean {
     const { agents, groups } = this.crowd;
     if (isUnruly(agents, row) || agents.priority[row] > agents.priority[comer.row]) return false;
-    return (
-      !groups.areHostile(agents.groupNumber[row], agents.groupNumber[comer.row]) &&
-      !groups.passThrough(agents.groupNumber[row], agents.groupNumber[comer.row])
-    );
+    return !groups.areHostile(agents.groupNumber[row], agents.groupNumber[comer.row]);
   }
 
   private standsFirm(other: Member, member: Member): boolean {
-    const { agents, groups } = this.crowd;
-    if (groups.passThrough(agents.groupNumber[other.row], agents.groupNumber[member.row])) return false;
-    return other !== member && agents.isStanding(other.row) && !this.yields(other, member);
+    if (other === member || !this.crowd.agents.isStanding(other.row) || this.yields(other, member)) return false;
+    return this.cannotPass(member, other, other.at.width);
   }
 
   /** Whether one who will not make way stands between a member and the mouth. */

@@ -9,6 +9,8 @@ import { PASSING } from '../ground.js';
 
 export interface SurveyNode {
   readonly point: Point;
+  /** How far apart the walls are there, or at least are. */
+  readonly width: number;
   /** The index of the node that it was reached from, or -1. */
   readonly parent: number;
   /** The other earlier nodes that are a short straight walk away. */
@@ -23,6 +25,8 @@ export interface Survey {
   readonly radius: number;
   readonly wallMargin: number;
   readonly slimmest: number;
+  /** How many are known to be concerned. */
+  readonly count: number;
   /** Where the one who asked for it stood. */
   readonly from: Point;
   readonly nodes: readonly SurveyNode[];
@@ -30,8 +34,9 @@ export interface Survey {
   readonly frontier: readonly number[];
 }
 
-/** In nodes: open ground that is a way out and no mere junction or chamber, how much of it is kept, and the whole flood. */
-export const ROOMY = 16;
+/** No more agents than this are counted. */
+export const MOST_COUNTED = 9;
+/** In nodes: how much of a yard is kept, and the whole flood. */
 const MOST_IN_YARD = 64;
 export const MOST_NODES = 400;
 const PROBES = 8;
@@ -48,10 +53,19 @@ export function sizeOf(nodes: readonly SurveyNode[], yard: number): number {
   return yard < 0 ? 0 : nodes.reduce((size, node) => size + +(node.yard === yard), 0);
 }
 
+/** The nodes that open ground must have to be waited in. Less is a mere junction or chamber, through which the flood goes on. */
+export function enoughYard({ count }: Survey): number {
+  return 2 * count;
+}
+
 export function startSurvey(finder: Pathfinder, seed: Point, bodies: Omit<Survey, 'nodes' | 'frontier'>): Survey {
   const survey = { ...bodies, nodes: [], frontier: [] };
   const first = centred(finder, survey, wallsRound(finder, survey, seed), seed);
-  return { ...bodies, nodes: [{ point: first?.point ?? seed, parent: -1, sees: [], yard: -1 }], frontier: [0] };
+  return {
+    ...bodies,
+    nodes: [{ point: first?.point ?? seed, width: first?.width ?? 0, parent: -1, sees: [], yard: -1 }],
+    frontier: [0],
+  };
 }
 
 /** Goes on from one node. A yard is finished first, so that its size is known when its other exits come up. */
@@ -61,7 +75,7 @@ export function extendSurvey(finder: Pathfinder, survey: Survey): Survey {
   const parent = survey.frontier.find((node) => nodes[node].yard >= 0) ?? survey.frontier[0];
   const frontier = survey.frontier.filter((node) => node !== parent);
   const { point: from, yard } = nodes[parent];
-  if (yard < 0 && parent > 0 && sizeOf(nodes, nodes[nodes[parent].parent].yard) >= ROOMY)
+  if (yard < 0 && parent > 0 && sizeOf(nodes, nodes[nodes[parent].parent].yard) >= enoughYard(survey))
     return { ...survey, frontier };
 
   const boundary = wallsRound(finder, survey, from);
@@ -78,17 +92,17 @@ export function extendSurvey(finder: Pathfinder, survey: Survey): Survey {
       const other = nodes[node].point;
       return distance(other, point) < reach && Math.abs((other.height ?? 0) - (point.height ?? 0)) < 2 * reach;
     });
-  for (const { point, isNarrow } of places) {
+  for (const { point, width, isNarrow } of places) {
     const near = nodesNear(point, MOST_PITCH * radius);
     if (near.some((node) => distance(nodes[node].point, point) < LEAST_PITCH * radius)) continue;
     // On a shrunk map, a passage is too thin to see round a bend.
     const isByWayOf = ({ point: bend }: { point: Point }) => isOpen(from, bend) && isOpen(bend, point);
     if (!isOpen(from, point) && !(finder.clearance > 0 && places.some(isByWayOf))) continue;
-    const isInYard = !isNarrow && sizeOf(nodes, yard) >= ROOMY;
+    const isInYard = !isNarrow && sizeOf(nodes, yard) >= enoughYard(survey);
     const sees = isInYard ? [] : near.filter((node) => node !== parent && isOpen(nodes[node].point, point));
     const beside = [parent, ...sees].map((node) => nodes[node].yard).find((other) => other >= 0);
     frontier.push(nodes.length);
-    nodes.push({ point, parent, sees, yard: isNarrow ? -1 : (beside ?? nodes.length) });
+    nodes.push({ point, width, parent, sees, yard: isNarrow ? -1 : (beside ?? nodes.length) });
   }
   const isFull = sizeOf(nodes, yard) >= MOST_IN_YARD;
   const rest = frontier.filter(
@@ -109,11 +123,13 @@ function centred(finder: Pathfinder, { radius, wallMargin }: Survey, boundary: B
   const room = wallMargin + PASSING * radius;
   let { x, y } = ground;
   let isNarrow = true;
+  let width = 2 * room;
   for (let round = 0; round < CENTRING_ROUNDS && isNarrow; round++) {
     const sides = boundary.narrows(x, y, 2 * room);
     if (sides) {
       // It moves only across, or a probe just outside a mouth would be drawn back in.
       const [left, right] = sides;
+      width = distance(left, right);
       const share = 0.5 - shareAlong(left, right, { x, y });
       [x, y] = [x + (right.x - left.x) * share, y + (right.y - left.y) * share];
       break;
@@ -124,5 +140,5 @@ function centred(finder: Pathfinder, { radius, wallMargin }: Survey, boundary: B
     y += boundary.y * Math.min(depth, radius);
   }
   const point = finder.nearestOpen({ ...ground, x: x + 0, y: y + 0 }, 2 * radius);
-  return point && { point, isNarrow, moved: distance(probe, point) };
+  return point && { point, width: width + 2 * finder.clearance, isNarrow, moved: distance(probe, point) };
 }

@@ -68,6 +68,8 @@ export class AgentTable extends Table {
   // Its order.
   readonly state = this.bytes(HOLDING);
   readonly order = this.numbers(0, WHOLE);
+  /** When it was last sent to a goal that it did not have already. */
+  readonly orderedAt = this.numbers();
   readonly reason = this.values(saved.REASON);
   readonly query = this.values(saved.QUERY);
   /** While it makes room for another, its state and query are those of that walk, and this keeps its own. */

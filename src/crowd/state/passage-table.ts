@@ -1,21 +1,23 @@
-import { requireArray, requireInteger, requirePositive } from '../../core/checks.js';
+import { requireArray, requireInteger, requireNonNegative, requirePositive } from '../../core/checks.js';
 import { readPoint } from '../../core/point.js';
 import type { Passage } from '../passages/passage.js';
 import { MOST_NODES, type Survey } from '../passages/survey.js';
 import { copiedBy, NAME } from './records.js';
-import { Table } from './table.js';
+import { Table, within } from './table.js';
 
 export const MOST_PASSAGES = 64;
 
-const SURVEY = copiedBy<Survey>(({ radius, wallMargin, slimmest, from, nodes, frontier }, name) => {
+const SURVEY = copiedBy<Survey>(({ radius, wallMargin, slimmest, count, from, nodes, frontier }, name) => {
   const last = requireInteger(requireArray(nodes, `${name}.nodes`).length, `${name}.nodes.length`, 1, MOST_NODES) - 1;
   return {
     radius: requirePositive(radius, `${name}.radius`),
     wallMargin: requirePositive(wallMargin, `${name}.wallMargin`),
     slimmest: requirePositive(slimmest, `${name}.slimmest`),
+    count: requireInteger(count, `${name}.count`, 2),
     from: readPoint(from, `${name}.from`),
-    nodes: nodes.map(({ point, parent, sees, yard }, i) => ({
+    nodes: nodes.map(({ point, width, parent, sees, yard }, i) => ({
       point: readPoint(point, `a point in ${name}`),
+      width: requireNonNegative(width, `a width in ${name}`),
       parent: requireInteger(parent, `a parent in ${name}`, Math.min(0, i - 1), i - 1),
       sees: requireArray(sees, `${name}.sees`).map((node) => requireInteger(node, `a node in ${name}`, 0, i - 1)),
       yard: requireInteger(yard, `a yard in ${name}`, -1, i > 0 ? i : -1),
@@ -35,8 +37,10 @@ export class PassageTable extends Table {
   /** When its agents are next looked over, and when any was last on its way. */
   readonly lookAt = this.numbers();
   readonly usedAt = this.numbers();
-  /** A sum over their goals, which tells when one changes; the fewest that were not at those; and when that last fell. */
-  readonly goals = this.numbers();
-  readonly fewestAway = this.numbers();
-  readonly gainedAt = this.numbers();
+  /** When any was last given a goal, the fewest that have not been at theirs since, and how many were sent out since. */
+  readonly orderedAt = this.numbers();
+  readonly fewestAway = this.numbers(Infinity, within(0, Infinity));
+  readonly sentOut = this.numbers();
+  /** When any last gained ground. */
+  readonly flowedAt = this.numbers();
 }
