@@ -110,7 +110,9 @@ function openGround(crowd: CrowdState, rows: readonly number[], comer: number, c
   const margin = agents.wallMargin[row] + agents.radius[comer];
   const way = pointsAhead(agents, comer, corridor, 12);
   const [roomy, narrow]: Point[][] = [[], []];
-  for (let ring = 0, reach = 2 * radii; ring < RINGS && roomy.length < ENOUGH; ring++, reach *= WIDER) {
+  // The nearest places may all lie beyond a wall, or beyond those who stand firm.
+  const enough = ENOUGH * Math.max(1, agents.vainAsks[comer]);
+  for (let ring = 0, reach = 2 * radii; ring < RINGS && roomy.length < enough; ring++, reach *= WIDER) {
     for (const probe of ringRound(agents.place(row), reach)) {
       crowd.spareWork -= WORK_PER_PLACE;
       const ground = agents.finder[row].nearestOpen(probe, agents.hasHeight[row] ? reach : radii);

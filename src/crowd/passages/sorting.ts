@@ -63,7 +63,12 @@ function sort(crowd: CrowdState, index: number, passage: Passage): void {
   const { radius } = passage.survey;
   const all = membersOf(crowd, passage);
   if (!isGettingOn(crowd, index, all)) return;
-  // One who makes room for an agent that only passes by is left to that.
+  // Through traffic has the right of way, and makes room for itself. Those whom it turns out are sorted behind it.
+  if (
+    passage.mouths.length > 1 &&
+    all.some(({ isBound, isInside, goal, leaves }) => isBound && isInside && !goal && !leaves)
+  )
+    return;
   const isMember = (id: number) =>
     all.some(({ row, goal }) => agents.id[row] === id && (goal || passage.mouths.length === 1));
   const comerOf = ({ row }: Member) => agents.errand[row]?.comer ?? NONE;
