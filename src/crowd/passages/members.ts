@@ -1,5 +1,5 @@
 // Who has to do with a passage: those who are in it, are bound for it, or idle before its mouth.
-import { distance, distanceToBounds } from '../../core/point.js';
+import { distance } from '../../core/point.js';
 import { comesBack, destinationOf, mayConcern } from '../arrival/arrival.js';
 import { comesWithin, someLeg } from '../corridor/following.js';
 import { type AgentTable, ARRIVED, MOVING, NONE, STEERED } from '../state/agent-table.js';
@@ -40,48 +40,57 @@ export function isUnruly(agents: AgentTable, row: number): boolean {
 /** The members of a passage, from the outermost to the deepest. */
 export function membersOf(crowd: CrowdState, passage: Passage): Member[] {
   const { agents } = crowd;
-  const { bounds, mouths, survey } = passage;
   const members: Member[] = [];
   crowd.spareWork -= WORK_PER_GLANCE * agents.count;
   for (let row = 0; row < agents.count; row++) {
-    if (!mayConcern(agents, row, bounds)) continue;
+    if (!mayConcern(agents, row, passage.bounds) || agents.crossing[row]) continue;
     const end = destinationOf(agents, row);
-    const isNear = distanceToBounds(bounds, agents.x[row], agents.y[row]) === 0;
-    if (agents.crossing[row] || !(isNear || (end && distanceToBounds(bounds, end.x, end.y) === 0))) continue;
-    crowd.spareWork -= 2 * WORK_PER_STRETCH * passage.size;
     const [finder, place, radius] = [agents.finder[row], agents.place(row), agents.radius[row]];
     const inside = passage.locate(finder, place, radius);
     const goal = end && passage.locate(finder, end, radius);
-    const isOnApron =
-      !end &&
-      comesWithin(
-        place,
-        place,
-        { center: passage.pointOf(mouths[0]), radius },
-        APRON * survey.radius,
-        APRON * survey.radius,
-      );
-    const leaves = isFilingOut(agents, row);
-    if (!inside && !goal && !(leaves && isNear) && !(isOnApron && finder.canWalkStraight(place, passage.yard[0])))
-      continue;
-    const at = inside ?? approachOf(agents, row, passage, goal !== undefined);
-    const state = agents.errand[row]?.state ?? agents.state[row];
-    const isOff =
-      agents.errand[row] !== undefined || (comesBack(agents, row) && agents.lengthLeft(row) > OFF_GOAL * radius);
-    const isOnWay = state === MOVING || (state === ARRIVED && isOff);
-    const isBound = isOnWay && end !== undefined && !isUnruly(agents, row);
+    crowd.spareWork -= WORK_PER_STRETCH * passage.size;
+    const leaves = isFilingOut(agents, row) && (inside !== undefined || headsForYard(agents, row, passage));
+    if (!inside && !goal && !leaves && (end || !isOnApron(agents, row, passage))) continue;
+    const at = inside ?? approachOf(agents, row, passage, goal !== undefined || leaves);
+    const isBound = end !== undefined && isAway(agents, row) && !isUnruly(agents, row);
     members.push({ row, at, isInside: inside !== undefined || at.depth > 0, goal, isBound, leaves });
   }
   return members.sort((a, b) => a.at.depth - b.at.depth || agents.id[a.row] - agents.id[b.row]);
+}
+
+/** Whether an agent has yet to get to its goal, or back to it, and has not been found stuck. */
+function isAway(agents: AgentTable, row: number): boolean {
+  const errand = agents.errand[row];
+  if (errand) return errand.state === MOVING || errand.state === ARRIVED;
+  const isPushedOff = comesBack(agents, row) && agents.lengthLeft(row) > OFF_GOAL * agents.radius[row];
+  return agents.state[row] === MOVING || isPushedOff;
+}
+
+/** Whether an agent's errand leads to this passage's yard, and not to that of a neighbour. */
+function headsForYard(agents: AgentTable, row: number, { yard }: Passage): boolean {
+  const target = agents.query[row]?.targets[0];
+  return yard.some(
+    ({ x, y, layer, height }) =>
+      x === target?.x && y === target.y && layer === target.layer && height === target.height,
+  );
+}
+
+function isOnApron(agents: AgentTable, row: number, passage: Passage): boolean {
+  const [place, reach] = [agents.place(row), APRON * passage.survey.radius];
+  const mouth = { center: passage.pointOf(passage.mouths[0]), radius: 0 };
+  return comesWithin(place, place, mouth, reach, reach) && agents.finder[row].canWalkStraight(place, passage.yard[0]);
 }
 
 /** How far an agent outside is from the mouth that it will come in by. */
 function approachOf(agents: AgentTable, row: number, passage: Passage, comesIn: boolean): Station {
   const { mouths, survey } = passage;
   const reach = THROUGH * survey.radius;
-  let station = passage.before(mouths[0], agents.distanceTo(row, passage.pointOf(mouths[0])));
+  const first = passage.pointOf(mouths[0]);
+  const rise = Math.abs((first.height ?? 0) - agents.height[row]);
+  const isOnLayer = (first.layer ?? 0) === Math.max(0, agents.layer[row]);
+  let station = passage.before(mouths[0], isOnLayer ? agents.distanceTo(row, first) + rise : Number.MAX_SAFE_INTEGER);
   let walked = 0;
-  if (!agents.isUnderway(row) || !(comesIn || isFilingOut(agents, row))) return station;
+  if (!agents.isUnderway(row) || !comesIn) return station;
   someLeg(agents, row, (from, to, isLink) => {
     const passed = mouths
       .filter((mouth) => !isLink && comesWithin(from, to, { center: passage.pointOf(mouth), radius: 0 }, reach, reach))

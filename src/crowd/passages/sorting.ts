@@ -6,8 +6,9 @@ import { readQuery } from '../../path/query.js';
 import { endErrand } from '../avoidance/making-room.js';
 import { excuseWait } from '../avoidance/progress.js';
 import { plan } from '../corridor/routing.js';
+import { PASSING } from '../ground.js';
 import { suspendOrder } from '../orders.js';
-import { NONE } from '../state/agent-table.js';
+import { type AgentTable, NONE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import { FILING_OUT } from '../state/records.js';
 import { APRON, isFilingOut, isUnruly, type Member, membersOf, WORK_PER_GLANCE } from './members.js';
@@ -87,14 +88,14 @@ function sort(crowd: CrowdState, index: number, passage: Passage): void {
     const behind = members.slice(i + 1).filter(({ leaves }) => leaves).length;
     if (isFilingOut(agents, row)) {
       const isDone = time - agents.gainedAt[row] > PUSH_SECONDS || (behind === 0 && goal !== undefined);
-      if (!isInside && (isOnApron ? comesIn && lead >= 1 : isDone)) endErrand(crowd, row);
+      if (member.leaves && !isInside && (isOnApron ? comesIn && lead >= 1 : isDone)) endErrand(crowd, row);
     } else if (member.leaves || isInWay) {
       fileOut(crowd, row, waitingPlace(crowd, passage, members, row, behind));
       crowd.passages.sentOut[index] += +member.leaves;
     }
     if (isBound || !agents.isUnderway(row)) agents.sortedUntil[row] = time + HOLDS_SECONDS;
     const wasHeldBack = agents.isHeldBack[row];
-    agents.isHeldBack[row] = +(lead < 1 && at.depth > -WAITING * radius);
+    agents.isHeldBack[row] = +(lead < 1 && at.depth > -WAITING * radius && (isOnApron || hasRoomToWait(agents, row)));
     if (wasHeldBack && !agents.isCutOff[row]) agents.awaitsTurn[row] = 0;
     if (agents.isHeldBack[row] && !isFilingOut(agents, row)) excuseWait(agents, row, time);
   }
@@ -124,6 +125,12 @@ function isGettingOn(crowd: CrowdState, index: number, members: readonly Member[
     passages.flowedAt[index] = Math.max(passages.flowedAt[index], agents.gainedAt[row]);
   }
   return works;
+}
+
+/** One who waited in another passage on the way would plug that. */
+function hasRoomToWait(agents: AgentTable, row: number): boolean {
+  const width = 2 * (agents.wallMargin[row] + PASSING * agents.radius[row]);
+  return !agents.boundary(row)?.narrows(agents.x[row], agents.y[row], width);
 }
 
 /** A free place in the yard, so far out that it leaves nearer ones for so many who follow. */
