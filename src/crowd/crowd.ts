@@ -21,6 +21,7 @@ import type { LinkCrossing } from './state/records.js';
 import {
   type CrowdSnapshot,
   checkCount,
+  checkPassages,
   enrolAgents,
   FORMAT,
   loadOptions,
@@ -195,6 +196,7 @@ export class Crowd implements Stateful {
     }
     visitor.group('gates', () => state.gates.describeRows(visitor, 'columns'));
     visitor.group('passages', () => state.passages.describeRows(visitor, 'columns'));
+    if (visitor.isLoading && visitor.purpose === 'snapshot') checkPassages(state);
     state.searches.describeState(visitor);
     this.parties.describeIn(visitor);
   }

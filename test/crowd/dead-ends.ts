@@ -79,7 +79,7 @@ export function deadEnd(
   const mouth = { x: HALL.width - 1, y: HALL.door };
   const depth = Math.max(...cells.map((cell) => new GridPathfinder(grid).findPath(mouth, cell).path.length));
   const slowest = Math.min(...crowd.agents.map(({ maxSpeed }) => maxSpeed));
-  const trips = start === 'outside' && idlers === 0 && spread === 0 ? 1 : 2;
+  const trips = start === 'outside' && idlers === 0 && spread === 0 && !isThrough ? 1 : 2;
   const sensible = spread + (trips * (depth + HALL.width) + 2 * count) / slowest;
   return { grid, finder, crowd, orders, sensible };
 }

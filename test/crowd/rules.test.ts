@@ -134,6 +134,45 @@ describe('pushes', () => {
     expect(onRoad).toBe(0);
   });
 
+  test.each([1, 2])('a throng keeps to a crossing whose corners its routes touch (%i)', (seed) => {
+    const [pavement, road] = ['.'.repeat(24), `${'r'.repeat(11)}..${'r'.repeat(11)}`];
+    const grid = Grid.fromRows([pavement, road, road, pavement], { legend: { r: 'road' }, costs: { road: 21 } });
+    const crowd = new Crowd(new GridPathfinder(grid), { seed });
+    const random = new Random(seed);
+    const sideOf = ({ position }) => (position.y < 1 ? 0.5 : position.y > 3 ? 3.5 : undefined);
+    const send = (agent) => agent.moveTo({ x: random.range(0.5, 23.5), y: 4 - (sideOf(agent) ?? 0.5) });
+    for (let i = 0; i < 20; i++)
+      send(walker(crowd, [i + 2.5, i % 2 ? 0.5 : 3.5], undefined, { radius: 0.25, maxSpeed: 2.5 }));
+    let [errands, onRoad, midRoad] = [0, 0, 0];
+    for (let step = 0; step < 1800; step++) {
+      for (const { agent } of crowd.step(DT)) errands += +Boolean(send(agent));
+      const off = crowd.agents.filter(({ position }) => grid.get(grid.toCell(position)) === 'road');
+      onRoad += off.length;
+      midRoad += off.filter(
+        ({ position }) => Math.abs(position.y - 2) < 0.25 && Math.abs(position.x - 12) > 1.25,
+      ).length;
+    }
+    expect(errands).toBeGreaterThan(80);
+    expect(midRoad).toBe(0);
+    expect(onRoad / (20 * 1800)).toBeLessThan(0.01);
+  });
+
+  test('one who had to step on a road goes back to its own side, though crossing is cheaper from there', () => {
+    const road = `${'r'.repeat(39)}.`;
+    const rows = ['.'.repeat(40), road, road, '.'.repeat(40)];
+    const grid = Grid.fromRows(rows, { legend: { r: 'road' }, costs: { road: 50 } });
+    const crowd = new Crowd(new GridPathfinder(grid));
+    const agent = walker(crowd, [1.5, 0.5], [1.5, 3.5], { radius: 0.49 });
+    walker(crowd, [6.5, 0.5], [0.5, 0.5], { radius: 0.49, priority: 1 });
+    let furthestOff = 0;
+    run(crowd, 90, () => {
+      if (agent.position.x < 38 && agent.position.y < 3) furthestOff = Math.max(furthestOff, agent.position.y - 1);
+    });
+    expect(statesOf(crowd)).toEqual(['arrived']);
+    expect(furthestOff).toBeGreaterThan(0);
+    expect(furthestOff).toBeLessThan(1);
+  });
+
   test('with no other choice, one steps on dear ground to let another by', () => {
     const { crowd } = onGrid(['9'.repeat(12), '.'.repeat(12)]);
     for (const x of [0.5, 11.5]) walker(crowd, [x, 1.5], [12 - x, 1.5], { radius: 0.49 });

@@ -37,3 +37,14 @@ test.each([
   const { outcomes } = soak(kind, seed, { seconds: 60 });
   expect(outcomes.filter(({ agent }) => agent.state === 'moving')).toEqual([]);
 });
+
+test.each([
+  ['wide bodies have goals in passages that slim ones pass in', 'warren', 5014],
+  ['some only pass through a passage in which others have goals', 'grid', 6043],
+  ['the open ground nearest to a plug lies beyond parked bodies', 'warren', 6012],
+])('all with a way arrive where %s', (_, kind, seed) => {
+  const outcomes = soak(kind, seed, { seconds: 60 }).outcomes.filter(({ wanted }) => wanted === 'arrives');
+  expect(new Set(outcomes.map(({ agent, events }) => (events.includes('stuck') ? 'stuck' : agent.state)))).toEqual(
+    new Set(['arrived']),
+  );
+});

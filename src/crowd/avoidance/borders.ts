@@ -3,6 +3,7 @@ import { distance, type Point } from '../../core/point.js';
 import { pointAlong } from '../corridor/following.js';
 import { SKIN, touchesWall } from '../ground.js';
 import { type AgentTable, NONE, STEERED } from '../state/agent-table.js';
+import type { CrowdState } from '../state/crowd-state.js';
 import { BORDER_KINDS, BORDER_STRIDE, Boundary } from './boundary.js';
 import type { HalfPlanes } from './half-planes.js';
 
@@ -15,8 +16,9 @@ const PRICED = 32;
 const CORNER_ROOM = 0.1;
 /** The share of the surcharge for dear ground that a way round its corner may still pay. */
 const STILL_PAID = 0.5;
-/** In radii: from how far one who was pushed off a kerb goes back to it. */
+/** In radii: from how far one who was pushed off a kerb goes back to it, and where along it, if others stand there. */
 const FURTHEST_OFF = 12;
+const BESIDE_KERB = [0, 2.5, -2.5, 5, -5];
 
 function kindAt(numbers: readonly number[], at: number) {
   return BORDER_KINDS[numbers[at + BORDER_STRIDE - 1]];
@@ -76,15 +78,19 @@ export function noteKerb(agents: AgentTable, row: number, dt: number): void {
 }
 
 /** Where one who has been pushed on to dear ground gets off it again. From where it stands, going on across might be cheaper. */
-export function wayBackToKerb(agents: AgentTable, row: number): Point | undefined {
-  const [kerb, finder, place] = [agents.kerb[row], agents.finder[row], agents.place(row)];
-  if (!kerb || !finder.straightCost || distance(place, kerb) > FURTHEST_OFF * agents.radius[row]) return undefined;
-  const [there, rest] = [
-    pointAlong(kerb, place, SKIN * agents.radius[row]),
-    pointAlong(place, kerb, SKIN * agents.radius[row]),
-  ];
-  const isOff = finder.straightCost(place, rest) > (1 + 1e-3) * finder.straightCost(there, kerb);
-  return isOff && finder.canWalkStraight(place, kerb) ? kerb : undefined;
+export function wayBackToKerb({ agents, near }: CrowdState, row: number): Point | undefined {
+  const [kerb, finder, radius] = [agents.kerb[row], agents.finder[row], agents.radius[row]];
+  if (!kerb || agents.distanceTo(row, kerb) > FURTHEST_OFF * radius) return undefined;
+  const place = agents.place(row);
+  const firstCost = (from: Point, to: Point) => finder.straightCost?.(from, pointAlong(from, to, SKIN * radius)) ?? 0;
+  const scale = radius / (distance(place, kerb) || 1);
+  const [asideX, asideY] = [(kerb.y - place.y) * scale, (place.x - kerb.x) * scale];
+  return BESIDE_KERB.map((radii) => ({ ...kerb, x: kerb.x + asideX * radii, y: kerb.y + asideY * radii })).find(
+    (spot) =>
+      finder.canWalkStraight(place, spot) &&
+      firstCost(place, spot) > (1 + 1e-3) * firstCost(spot, place) &&
+      !near.around(row, spot, 0).some((other) => agents.isStanding(other)),
+  );
 }
 
 /** A route is priced for its centre line, from which a wall may keep a wide body. */

@@ -136,8 +136,10 @@ function isCheap(
   let toCorner = finder.straightCost(place, corner);
   // A push may have put dear ground between it and the corner, which is no reason to cross more of that.
   if (index > 0 && agents.borders[row] && toCorner > DEARER * rate * apart) {
-    const legRate = finder.straightCost(points[index - 1], corner) / distance(points[index - 1], corner);
-    if (toCorner > DEARER * legRate * apart) toCorner = DEARER * legRate * apart;
+    const before = points[index - 1];
+    const leg = finder.straightCost(before, corner);
+    const byRate = (DEARER * leg * apart) / (distance(before, corner) || 1);
+    toCorner = Math.min(toCorner, byRate || Infinity, leg + DEARER * rate * distance(place, before));
   }
   const allowance = Math.min(TOLERATED * toCorner, MOST_TOLERATED * agents.radius[row] * rate);
   return straight <= (toCorner + (isLenient ? allowance : 0) + finder.straightCost(corner, to)) * (1 + 1e-9);
@@ -209,8 +211,12 @@ export function isOnDearLine(agents: AgentTable, row: number): boolean {
   if (!agents.borders[row] || !finder.straightCost) return false;
   const [place, aim] = [agents.place(row), agents.aim(row)];
   const onLeg = { ...place, ...nearestOnSegment({ x: agents.legX[row], y: agents.legY[row] }, aim, place) };
-  const rate = (from: Point) => (finder.straightCost?.(from, aim) ?? 0) / distance(from, aim);
-  return distance(place, aim) > 4 * agents.radius[row] && rate(place) > 2 * rate(onLeg);
+  if (distance(place, aim) <= 4 * agents.radius[row]) return false;
+  // A leg that clips dear ground has a high rate too, but is short.
+  const straight = finder.straightCost(place, aim);
+  const fromLeg = finder.straightCost(onLeg, aim);
+  const wayBack = fromLeg + distance(place, onLeg) * (agents.corridor[row]?.rate ?? Infinity);
+  return straight / distance(place, aim) > (2 * fromLeg) / distance(onLeg, aim) || straight > 2 * wayBack;
 }
 
 /** The agent's place and the points that it will walk to next, up to a link, for at most so many legs. */

@@ -36,7 +36,7 @@ export function ask(crowd: CrowdState, row: number, details: Asking, changes?: P
   const { agents } = crowd;
   const query = agents.query[row];
   if (!query) return;
-  const from = wayBackToKerb(agents, row) ?? startOf(agents, row);
+  const from = wayBackToKerb(crowd, row) ?? startOf(agents, row);
   const radius = query.radius || agents.radius[row];
   const asked = { ...query, from, radius, ...changes };
   const blockers = details.blockers?.filter((disc) => !isOnGoal(asked, disc));
@@ -225,7 +225,7 @@ export function adopt(crowd: CrowdState, row: number, corridor: Corridor, blocke
   agents.hasSpot[row] = 0;
   agents.doubtsWalls[row] = 0;
   agents.doubtsAgents[row] = +(crowd.fixed.length > 0);
-  if (isWedged(agents, row) || wayBackToKerb(agents, row)) headFor(agents, row, corridor, 0);
+  if (isWedged(agents, row) || wayBackToKerb(crowd, row)) headFor(agents, row, corridor, 0);
   else {
     headOnFrom(agents, row, corridor, 0);
     // A search takes time, in which the agent has moved on.

@@ -80,9 +80,9 @@ export class Passage {
     this.hasLoop = nodes.some(({ parent, sees }, node) => [parent, ...sees].some((other) => closesLoop(node, other)));
   }
 
-  /** Whether sorting can help. Two do better by themselves wherever there is a way round. */
-  get isSortable(): boolean {
-    return this.mouths.length > 0 && (this.survey.count > 2 || (this.mouths.length === 1 && !this.hasLoop));
+  /** Whether there is only one way to each place in it. */
+  get isDeadEnd(): boolean {
+    return this.mouths.length === 1 && !this.hasLoop;
   }
 
   pointOf(node: number): Point {

@@ -47,7 +47,7 @@ export function sortPassages(crowd: CrowdState): void {
     const tree = passages.tree[row]?.survey === survey ? (passages.tree[row] as Passage) : new Passage(survey);
     passages.tree[row] = tree;
     passages.lookAt[row] = time + LOOK_SECONDS;
-    if (tree.isSortable) sort(crowd, row, tree);
+    if (tree.mouths.length > 0) sort(crowd, row, tree);
   }
   for (let row = passages.count - 1; row >= 0; row--)
     if (time - passages.usedAt[row] > KEPT_SECONDS) passages.removeRow(row);
@@ -64,12 +64,12 @@ function sort(crowd: CrowdState, index: number, passage: Passage): void {
   const { radius } = passage.survey;
   const all = membersOf(crowd, passage);
   if (!isGettingOn(crowd, index, all)) return;
+  // Two do better by themselves wherever there is a way round.
+  if (!passage.isDeadEnd && all.filter(({ goal, isInside }) => goal || isInside).length <= 2) return;
   // Through traffic has the right of way, and makes room for itself. Those whom it turns out are sorted behind it.
-  if (
-    passage.mouths.length > 1 &&
-    all.some(({ isBound, isInside, goal, leaves }) => isBound && isInside && !goal && !leaves)
-  )
-    return;
+  const passesThrough = ({ isBound, isInside, goal, leaves }: Member) => isBound && isInside && !goal && !leaves;
+  if (passage.mouths.length > 1 && all.some(passesThrough)) return;
+  // An errand for one who is being sorted ends in the yard. Any other runs its course.
   const isMember = (id: number) =>
     all.some(({ row, goal }) => agents.id[row] === id && (goal || passage.mouths.length === 1));
   const comerOf = ({ row }: Member) => agents.errand[row]?.comer ?? NONE;

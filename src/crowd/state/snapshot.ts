@@ -1,6 +1,7 @@
 // A crowd as JSON-safe data. The agents are saved column by column, as `AgentTable` declares them.
 import { refuse, requireArray, requireInteger } from '../../core/checks.js';
 import { loadNumber, type SavedNumber, type Snapshot, saveNumber } from '../../core/snapshot.js';
+import { pickNamed } from '../../path/named-pathfinders.js';
 import type { PathQueueSnapshot } from '../../path/queue.js';
 import type { Unread } from '../corridor/map-watch.js';
 import type { CrowdOptions } from '../options.js';
@@ -59,6 +60,14 @@ export function loadOptions(saved: SavedOptions): CrowdOptions {
 export function checkCount({ agents, count }: SavedCrowd): void {
   const named = requireArray(agents.pathfinder ?? [], 'agents.pathfinder').length;
   requireInteger(count, 'count', named, named);
+}
+
+/** Checks the passages that a snapshot has filled in. */
+export function checkPassages({ passages, finders }: CrowdState): void {
+  for (let index = 0; index < passages.count; index++) {
+    pickNamed(finders, passages.pathfinder[index], 'passages.pathfinder');
+    if (!passages.survey[index]) refuse(passages.survey[index], 'passages.survey', 'every passage has one');
+  }
 }
 
 /** Checks and enrols the rows that a snapshot has filled, and returns the ids in the order added. */
