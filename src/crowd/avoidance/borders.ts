@@ -114,19 +114,29 @@ export function cheaperCorner(agents: AgentTable, row: number, dt: number): Poin
   const [place, aim] = [agents.place(row), agents.aim(row)];
   const reach = PRICED * Math.max(radius, (finder.cellSize ?? 0) / 4);
   const to = distance(place, aim) > reach ? pointAlong(place, aim, reach) : aim;
-  const straight = finder.straightCost(place, to);
-  let least = straight * (1 - 1e-9);
+  const costOf = (from: Point, point: Point) => finder.straightCost?.(from, point) ?? 0;
+  const straight = costOf(place, to);
+  let least = Infinity;
   let best: Point | undefined;
   for (let at = 0; at < numbers.length && straight < Infinity; at += BORDER_STRIDE) {
     if (kindAt(numbers, at) !== 'dearer') continue;
     for (const { x, y } of borders.besideEnds(at, CORNER_ROOM * radius)) {
       const corner = agents.pointAt(row, x, y);
       if (leadsOnDearGround(agents, row, corner)) continue;
-      const there = finder.straightCost(place, corner);
-      const cost = there + finder.straightCost(corner, to);
+      const [there, onward] = [distance(place, corner), distance(corner, to)];
+      const rate = costOf(place, corner) / there;
+      const cost = rate * there + costOf(corner, to);
+      if (!(cost < least)) continue;
       // A way that only crosses at a better angle is not worth leaving the line for.
-      const usual = (there / distance(place, corner)) * (distance(place, corner) + distance(corner, to));
-      if (cost < least && cost - usual <= STILL_PAID * (straight - usual)) [least, best] = [cost, corner];
+      const usual = rate * (there + onward);
+      const saves = cost < straight && cost - usual <= STILL_PAID * (straight - usual);
+      // Even the least clip would leave it on dear ground, where nothing keeps it from being pushed further.
+      const past = Math.min(onward, 2 * radius);
+      const isClipped =
+        there < radius &&
+        onward < distance(place, to) &&
+        costOf(corner, pointAlong(corner, to, past)) <= rate * past * (1 + 1e-6);
+      if (saves || isClipped) [least, best] = [cost, corner];
     }
   }
   return best;
