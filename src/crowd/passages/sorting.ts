@@ -39,7 +39,8 @@ export function sortPassages(crowd: CrowdState): void {
     if (crowd.spareWork <= kept) break;
     const finder = pickNamed(crowd.finders, passages.pathfinder[row], 'pathfinder')[1];
     let survey = passages.survey[row] as Survey;
-    for (; survey.frontier.length > 0 && crowd.spareWork > kept; crowd.spareWork -= WORK_PER_NODE) {
+    const work = WORK_PER_NODE * Math.sqrt(finder.workFactor ?? 1);
+    for (; survey.frontier.length > 0 && crowd.spareWork > kept; crowd.spareWork -= work) {
       survey = passages.survey[row] = extendSurvey(finder, survey);
       passages.lookAt[row] = passages.usedAt[row] = passages.flowedAt[row] = time;
     }

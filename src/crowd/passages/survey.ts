@@ -45,7 +45,7 @@ const CENTRING_ROUNDS = 6;
 const PITCH = 2;
 const LEAST_PITCH = 1.5;
 const MOST_PITCH = 3.5;
-/** The work that going on from one node counts as. */
+/** The work that going on from one node counts as, on a grid. */
 export const WORK_PER_NODE = 70;
 
 /** The number of nodes in a yard. */
