@@ -201,7 +201,11 @@ export function hasRoomAt(agents: AgentTable, row: number, point: Point, margin 
 export function isInNarrows(agents: AgentTable, row: number, point: Point, width: number): boolean {
   const walls = pack(agents.finder[row].wallsNear(point, width), point.height);
   const boundary = walls && new Boundary().of(walls, agents.wallMargin[row], point.height, 2 * agents.radius[row]);
-  return boundary?.narrows(point.x, point.y, width) !== undefined;
+  if (!boundary) return false;
+  // At the end of a dead end, the nearest wall has none facing it. A step back, one of the sides is nearest.
+  boundary.depth(point.x, point.y, width);
+  const [x, y] = [point.x + boundary.x * agents.radius[row], point.y + boundary.y * agents.radius[row]];
+  return (boundary.narrows(point.x, point.y, width) ?? boundary.narrows(x, y, width)) !== undefined;
 }
 
 /** Whether two bodies lack the room to pass each other at a point. */

@@ -76,11 +76,23 @@ function keptPlacesOnWay(crowd: CrowdState, row: number, end: Point): { other: n
 /** Whether a survey has come by a point in narrows, or is under way and may yet. */
 function covers(crowd: CrowdState, { nodes, frontier, radius }: Survey, point: Point): boolean {
   const reach = (frontier.length > 0 ? LONGEST : 2) * radius;
+  if (distance(nodes[0].point, point) > 2 * LONGEST * radius) return false;
   crowd.spareWork -= WORK_PER_GLANCE * nodes.length;
   const isInPassage = ({ yard, parent }: SurveyNode) => yard < 0 && (parent < 0 || nodes[parent].yard < 0);
   return nodes.some(
     (node) => isInPassage(node) && comesWithin(point, point, { center: node.point, radius }, reach, reach),
   );
+}
+
+/** Whether a survey for more agents has taken in the place that this one set out from. Two would give opposite orders. */
+export function isSuperseded(crowd: CrowdState, index: number): boolean {
+  const { survey: surveys, count } = crowd.passages;
+  const own = surveys[index] as Survey;
+  return surveys.slice(0, count).some((survey, other) => {
+    if (!survey || survey.frontier.length > 0) return false;
+    const goesFirst = survey.count > own.count || (survey.count === own.count && other < index);
+    return goesFirst && covers(crowd, survey, own.nodes[0].point);
+  });
 }
 
 /** After an edit: forgets the surveys that it may have outdated. Those who need one start another. */

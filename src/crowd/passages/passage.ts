@@ -75,8 +75,11 @@ export class Passage {
     this.yard.sort((a, b) => distance(mouth, a) - distance(mouth, b));
     this.parents[this.mouths[0]] = ways[0];
     this.hang(this.mouths[0], this.shortestWays(isOutside));
+    const inTree = (node: number) => (node in this.first ? node : this.parents[node]); // it may be a stub
     const closesLoop = (a: number, b: number) =>
-      a in this.first && b in this.first && this.depths[a] + this.depths[b] - 2 * this.forkOf(a, b) > LOOP * radius;
+      a in this.depths &&
+      b in this.depths &&
+      this.depths[a] + this.depths[b] - 2 * this.forkOf(inTree(a), inTree(b)) > LOOP * radius;
     this.hasLoop = nodes.some(({ parent, sees }, node) => [parent, ...sees].some((other) => closesLoop(node, other)));
   }
 
@@ -109,7 +112,7 @@ export class Passage {
       const apart = Math.sqrt(dx * dx + dy * dy);
       if (apart > WIDEST * own || Math.abs((point.height ?? 0) - (to.height ?? point.height ?? 0)) > WIDEST * own)
         continue;
-      if (apart < PLUGGED * (radius + own)) plugs.push(node);
+      if (apart < PLUGGED * (Math.max(radius, own) + own)) plugs.push(node);
       if (apart < nearest.apart) nearest = { node, apart, depth: this.depths[node] + (share - 1) * distance(from, to) };
     }
     const { node, apart, depth } = nearest;

@@ -12,9 +12,10 @@ import { type AgentTable, NONE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import { FILING_OUT } from '../state/records.js';
 import { APRON, isFilingOut, isUnruly, type Member, membersOf, WORK_PER_GLANCE } from './members.js';
+import { isSuperseded } from './noticing.js';
 import { Passage } from './passage.js';
 import { Sequence } from './sequence.js';
-import { extendSurvey, type Survey, WORK_PER_NODE } from './survey.js';
+import { extendSurvey, MOST_COUNTED, type Survey, startSurvey, WORK_PER_NODE } from './survey.js';
 
 /** In seconds: between looks at a passage, how long what one decides holds, and how long an unused passage is kept. */
 const LOOK_SECONDS = 0.15;
@@ -44,7 +45,7 @@ export function sortPassages(crowd: CrowdState): void {
       survey = passages.survey[row] = extendSurvey(finder, survey);
       passages.lookAt[row] = passages.usedAt[row] = passages.flowedAt[row] = time;
     }
-    if (survey.frontier.length > 0) continue;
+    if (survey.frontier.length > 0 || isSuperseded(crowd, row)) continue;
     const tree = passages.tree[row]?.survey === survey ? (passages.tree[row] as Passage) : new Passage(survey);
     passages.tree[row] = tree;
     passages.lookAt[row] = time + LOOK_SECONDS;
@@ -91,7 +92,12 @@ function sort(crowd: CrowdState, index: number, passage: Passage): void {
       const isDone = time - agents.gainedAt[row] > PUSH_SECONDS || (behind === 0 && goal !== undefined);
       if (member.leaves && !isInside && (isOnApron ? comesIn && lead >= 1 : isDone)) endErrand(crowd, row);
     } else if (member.leaves || isInWay) {
-      fileOut(crowd, row, waitingPlace(crowd, passage, members, row, behind));
+      const place = waitingPlace(crowd, passage, members, row, behind);
+      if (!place && passage.survey.count < MOST_COUNTED) {
+        seekWiderYard(crowd, index, passage.survey);
+        return;
+      }
+      fileOut(crowd, row, place ?? passage.yard[passage.yard.length - 1]);
       crowd.passages.sentOut[index] += +member.leaves;
     }
     if (isBound || !agents.isUnderway(row)) agents.sortedUntil[row] = time + HOLDS_SECONDS;
@@ -141,7 +147,7 @@ function waitingPlace(
   members: readonly Member[],
   row: number,
   behind: number,
-): Point {
+): Point | undefined {
   const { agents, near } = crowd;
   const { yard, mouths, survey } = passage;
   const taken = members.flatMap((other) => (isFilingOut(agents, other.row) && agents.query[other.row]?.targets) || []);
@@ -152,7 +158,12 @@ function waitingPlace(
       taken.every((other) => distance(place, other) > 2 * survey.radius) &&
       near.around(row, place, 0).length === 0,
   );
-  return free[Math.min(2 * behind, free.length - 1)] ?? yard[yard.length - 1];
+  return free[Math.min(2 * behind, free.length - 1)];
+}
+
+function seekWiderYard({ finders, passages }: CrowdState, index: number, survey: Survey): void {
+  const finder = pickNamed(finders, passages.pathfinder[index], 'pathfinder')[1];
+  passages.survey[index] = startSurvey(finder, survey.nodes[0].point, { ...survey, count: MOST_COUNTED });
 }
 
 function fileOut(crowd: CrowdState, row: number, place: Point): void {

@@ -44,7 +44,9 @@ const CENTRING_ROUNDS = 6;
 /** All in radii: how far apart nodes are put, at least and at most. */
 const PITCH = 2;
 const LEAST_PITCH = 1.5;
-const MOST_PITCH = 3.5;
+const MOST_PITCH = PITCH + LEAST_PITCH;
+/** A factor on those in narrows, where the line must follow bends and junctions. */
+const NARROW_PITCH = 0.75;
 /** The work that going on from one node counts as, on a grid. */
 export const WORK_PER_NODE = 70;
 
@@ -78,9 +80,10 @@ export function extendSurvey(finder: Pathfinder, survey: Survey): Survey {
   if (yard < 0 && parent > 0 && sizeOf(nodes, nodes[nodes[parent].parent].yard) >= enoughYard(survey))
     return { ...survey, frontier };
 
+  const scale = (yard < 0 ? NARROW_PITCH : 1) * radius;
   const boundary = wallsRound(finder, survey, from);
   const places = Array.from({ length: PROBES }, (_, i) => {
-    const [angle, pitch] = [(2 * Math.PI * i) / PROBES, PITCH * radius];
+    const [angle, pitch] = [(2 * Math.PI * i) / PROBES, PITCH * scale];
     const probe = { ...from, x: from.x + pitch * cos(angle), y: from.y + pitch * sin(angle) };
     return centred(finder, survey, boundary, probe);
   }).filter((place) => place !== undefined);
@@ -93,8 +96,8 @@ export function extendSurvey(finder: Pathfinder, survey: Survey): Survey {
       return distance(other, point) < reach && Math.abs((other.height ?? 0) - (point.height ?? 0)) < 2 * reach;
     });
   for (const { point, width, isNarrow } of places) {
-    const near = nodesNear(point, MOST_PITCH * radius);
-    if (near.some((node) => distance(nodes[node].point, point) < LEAST_PITCH * radius)) continue;
+    const near = nodesNear(point, MOST_PITCH * scale);
+    if (near.some((node) => distance(nodes[node].point, point) < LEAST_PITCH * scale)) continue;
     // On a shrunk map, a passage is too thin to see round a bend.
     const isByWayOf = ({ point: bend }: { point: Point }) => isOpen(from, bend) && isOpen(bend, point);
     if (!isOpen(from, point) && !(finder.clearance > 0 && places.some(isByWayOf))) continue;
@@ -117,7 +120,7 @@ function wallsRound(finder: Pathfinder, { radius, wallMargin }: Survey, point: P
 }
 
 /** A point moved to the middle of its passage, or else so far from the walls that a body could pass on either side. */
-function centred(finder: Pathfinder, { radius, wallMargin }: Survey, boundary: Boundary, probe: Point) {
+function centred(finder: Pathfinder, { radius, wallMargin, slimmest }: Survey, boundary: Boundary, probe: Point) {
   const ground = finder.nearestOpen(probe, (probe.height === undefined ? 1 : 2) * PITCH * radius);
   if (!ground) return undefined;
   const room = wallMargin + PASSING * radius;
@@ -139,6 +142,8 @@ function centred(finder: Pathfinder, { radius, wallMargin }: Survey, boundary: B
     x += boundary.x * Math.min(depth, radius);
     y += boundary.y * Math.min(depth, radius);
   }
+  // In a corner, the walls that face each other may be no two sides of the passage.
+  if (boundary.depth(x, y, wallMargin - (radius - slimmest / 2)) > 0) return undefined;
   const point = finder.nearestOpen({ ...ground, x: x + 0, y: y + 0 }, 2 * radius);
   return point && { point, width: width + 2 * finder.clearance, isNarrow, moved: distance(probe, point) };
 }
