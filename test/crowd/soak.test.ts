@@ -41,6 +41,7 @@ test.each([
 test.each([
   ['wide bodies have goals in passages that slim ones pass in', 'warren', 5014],
   ['some only pass through a passage in which others have goals', 'grid', 6043],
+  ['the only yard is full of parked bodies', 'warren', 7010],
   ['the open ground nearest to a plug lies beyond parked bodies', 'warren', 6012],
 ])('all with a way arrive where %s', (_, kind, seed) => {
   const outcomes = soak(kind, seed, { seconds: 60 }).outcomes.filter(({ wanted }) => wanted === 'arrives');

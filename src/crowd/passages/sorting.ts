@@ -1,5 +1,6 @@
 // Agents whose goals lie in one passage, too narrow to pass each other in, are put in order at its mouth. Those who are out
 // of sequence file out to the yard, and each waits there until all who are bound deeper are ahead of it.
+import { hypot } from '../../core/maths.js';
 import { distance, type Point } from '../../core/point.js';
 import { pickNamed } from '../../path/named-pathfinders.js';
 import { readQuery } from '../../path/query.js';
@@ -27,6 +28,8 @@ const PUSH_SECONDS = 1;
 const WAITING = 20;
 /** Sorting sends each member out once. After so many times that, with nobody the nearer for it, the survey is wrong. */
 const MOST_ROUNDS = 3;
+/** Above this share of its speed, a member is getting somewhere. */
+const WALKING = 0.25;
 /** The work that comparing two members counts as. */
 const WORK_PER_PAIR = 0.4;
 
@@ -97,8 +100,10 @@ function sort(crowd: CrowdState, index: number, passage: Passage): void {
         seekWiderYard(crowd, index, passage.survey);
         return;
       }
-      fileOut(crowd, row, place ?? passage.yard[passage.yard.length - 1]);
-      crowd.passages.sentOut[index] += +member.leaves;
+      const farthest = passage.yard[passage.yard.length - 1];
+      const isParkedOn = !place && crowd.near.around(row, farthest, 0).some((other) => agents.isFixed(other));
+      if (!isParkedOn) fileOut(crowd, row, place ?? farthest);
+      crowd.passages.sentOut[index] += member.leaves ? 1 : 1 / MOST_ROUNDS;
     }
     if (isBound || !agents.isUnderway(row)) agents.sortedUntil[row] = time + HOLDS_SECONDS;
     const wasHeldBack = agents.isHeldBack[row];
@@ -127,10 +132,12 @@ function isGettingOn(crowd: CrowdState, index: number, members: readonly Member[
   const works =
     time - passages.flowedAt[index] < crowd.settings.stuckAfter &&
     passages.sentOut[index] <= MOST_ROUNDS * members.length;
-  for (const { row } of works ? members : []) {
-    if (!agents.isUnderway(row) || isHeldBack(crowd, row)) continue;
-    passages.flowedAt[index] = Math.max(passages.flowedAt[index], agents.gainedAt[row]);
-  }
+  const walks = ({ row, isBound, leaves }: Member) =>
+    (isBound || leaves) &&
+    !isHeldBack(crowd, row) &&
+    hypot(agents.velocityX[row], agents.velocityY[row]) > WALKING * agents.mobility[row];
+  if (works && members.some(walks)) passages.flowedAt[index] = time;
+  if (!works) for (const { row, leaves } of members) if (leaves) endErrand(crowd, row);
   return works;
 }
 

@@ -41,6 +41,6 @@ export class PassageTable extends Table {
   readonly orderedAt = this.numbers();
   readonly fewestAway = this.numbers(Infinity, within(0, Infinity));
   readonly sentOut = this.numbers();
-  /** When any last gained ground. */
+  /** When any was last seen walking. */
   readonly flowedAt = this.numbers();
 }
