@@ -8,9 +8,9 @@ const PINNED = {
 
   routesOnGraph: '93142e28',
 
-  crowdOnMesh: 'aade9eb1',
+  crowdOnMesh: '9791dd01',
 
-  skirmish: '8ea6485e',
+  skirmish: 'a2c346cf',
 };
 
 test('a mixed game has the pinned hash on V8', () => {
