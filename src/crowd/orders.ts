@@ -2,7 +2,7 @@
 import type { Point } from '../core/point.js';
 import { makePath } from '../path/path.js';
 import type { Query } from '../path/query.js';
-import { destinationOf } from './arrival/arrival.js';
+import { destinationOf } from './arrival/destinations.js';
 import { stopGivingWay } from './avoidance/giving-way.js';
 import { rest, restartProgress } from './avoidance/progress.js';
 import { Corridor } from './corridor/corridor.js';

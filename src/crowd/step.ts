@@ -11,8 +11,8 @@ import {
   settle,
   settleIfContent,
   settleIfCrowdedOut,
-  sharesGoal,
 } from './arrival/arrival.js';
+import { sharesGoal } from './arrival/destinations.js';
 import { closeUp, shareRange } from './arrival/ranges.js';
 import type { Avoidance } from './avoidance/avoidance.js';
 import { noteKerb } from './avoidance/borders.js';

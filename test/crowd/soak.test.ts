@@ -39,6 +39,15 @@ test.each([
 });
 
 test.each([
+  ['one who could not get back to its own goal stands on it', 'grid', 41025],
+  ['one who could not get back to its own goal stands on it', 'mesh', 41038],
+  ['somebody is held up on it in passing', 'grid', 41056],
+])('nobody settles far short of its goal because %s, in %s %i', (_, kind, seed) => {
+  const outcomes = soak(kind, seed, { seconds: 60 }).outcomes.filter(({ wanted }) => wanted === 'arrives');
+  expect(outcomes.filter(({ miss, agent }) => !(miss < agent.radius)).map(({ agent }) => agent.id)).toEqual([]);
+});
+
+test.each([
   ['wide bodies have goals in passages that slim ones pass in', 'warren', 5014],
   ['some only pass through a passage in which others have goals', 'grid', 6043],
   ['the only yard is full of parked bodies', 'warren', 7010],

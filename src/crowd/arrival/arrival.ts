@@ -1,14 +1,14 @@
 // Many who are sent to one point cannot all stand on it. Latecomers walk on into those who have settled, who make way,
 // until all the ground between them and the goal is full. So a gathering spreads round its goal like a puddle.
-import { type Bounds, distance, distanceToBounds, type Point } from '../../core/point.js';
+import { distance, type Point } from '../../core/point.js';
 import type { Reason } from '../../path/contract.js';
-import type { Query } from '../../path/query.js';
 import type { HalfPlanes } from '../avoidance/half-planes.js';
 import { restartProgress } from '../avoidance/progress.js';
 import type { Corridor } from '../corridor/corridor.js';
 import { aimAt } from '../corridor/following.js';
 import { type AgentTable, ARRIVED, NO_ROUTE, NONE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
+import { destinationOf, isWithin, sharesGoal } from './destinations.js';
 
 /** The share of the ground that bodies cover in a gathering that is full. */
 const FULL = 0.5;
@@ -81,41 +81,6 @@ function claimOf(agents: AgentTable, row: number): Point {
     : agents.place(row);
 }
 
-/** Whether two were sent to places so close together that they cannot both stand there, and the other can get there. */
-export function sharesGoal(agents: AgentTable, row: number, other: number): boolean {
-  const [own, its] = [agents.orderedQuery(row), agents.orderedQuery(other)];
-  if (!own?.targets.length || !its?.targets.length || agents.state[other] === NO_ROUTE || agents.isCutOff[other])
-    return false;
-  const [from, to] = [goalOf(agents, row, own), goalOf(agents, other, its)];
-  return isWithin(from, to, agents.radius[row] + agents.radius[other] + Math.min(own.range, its.range));
-}
-
-/** Where an agent's own order ends, whatever errand it is on. Undefined if it has none, or cannot get there. */
-export function destinationOf(agents: AgentTable, row: number): Point | undefined {
-  const [errand, corridor] = [agents.errand[row], agents.corridor[row]];
-  if (errand) return errand.end;
-  if (agents.state[row] === NO_ROUTE || agents.awaitsOpening(row)) return undefined;
-  const isCurrent = corridor && corridor.last > 0 && agents.request[row]?.purpose !== 'order';
-  return isCurrent ? corridor.end : agents.query[row]?.targets[0];
-}
-
-/** A quick test that spares most calls of `destinationOf`: false if neither that nor the agent lies within some bounds. */
-export function mayConcern(agents: AgentTable, row: number, bounds: Bounds): boolean {
-  if (agents.errand[row] || distanceToBounds(bounds, agents.x[row], agents.y[row]) === 0) return true;
-  if (!agents.corridor[row] || agents.request[row] || agents.isShort[row]) return agents.query[row] !== undefined;
-  return distanceToBounds(bounds, agents.endX[row], agents.endY[row]) === 0;
-}
-
-function goalOf(agents: AgentTable, row: number, { targets, range }: Query): Point {
-  const corridor = agents.corridor[row];
-  return corridor && !agents.errand[row] && !range ? corridor.end : targets[0];
-}
-
-function isWithin(from: Point, to: Point, reach: number): boolean {
-  const apart = distance(from, to) + Math.abs((from.height ?? 0) - (to.height ?? from.height ?? 0));
-  return apart < reach && (from.layer ?? 0) === (to.layer ?? 0);
-}
-
 /** Those who have settled on the end of the agent's corridor. Of two who have arrived there, it is the nearer one's. */
 export function takersOfEnd(crowd: CrowdState, row: number, corridor: Corridor): number[] {
   const { agents, near, time } = crowd;
@@ -141,7 +106,7 @@ function centerOf(agents: AgentTable, row: number, corridor: Corridor): Point {
   return query?.range && !corridor.shortfall ? query.targets[0] : corridor.end;
 }
 
-/** Whether bodies that stand or are held up fill the ground that is nearer to the centre than the agent is. */
+/** Whether bodies that stand, or are held up on their way there, fill the ground that is nearer to the centre than the agent is. */
 export function isFullInside(crowd: CrowdState, row: number, corridor: Corridor, share = 1): boolean {
   const { agents, near } = crowd;
   const { radius } = agents;
@@ -150,9 +115,12 @@ export function isFullInside(crowd: CrowdState, row: number, corridor: Corridor,
   const reach = Math.max(onFoot, agents.distanceTo(row, center)) - radius[row];
   const inside = near.around(row, { ...corridor.end, x: center.x, y: center.y }, reach - radius[row]);
   crowd.spareWork -= WORK_PER_BODY * inside.length;
+  const span = 2 * reach + radius[row] + (agents.query[row]?.range ?? 0);
+  const isPassingThrough = (other: number) => distance(agents.corridor[other]?.end ?? center, center) > span;
   let area = 0;
   for (const other of inside) {
-    if (agents.isStanding(other) || agents.heldSince[other] < Infinity) area += radius[other] * radius[other];
+    const stays = agents.isStanding(other) || (agents.heldSince[other] < Infinity && !isPassingThrough(other));
+    if (stays) area += radius[other] * radius[other];
   }
   return area >= share * FULL * reach * reach;
 }

@@ -3,7 +3,8 @@
 import { distance, type Point } from '../../core/point.js';
 import type { Disc, Path, PathResult } from '../../path/contract.js';
 import { readQuery } from '../../path/query.js';
-import { comesBack, sharesGoal } from '../arrival/arrival.js';
+import { comesBack } from '../arrival/arrival.js';
+import { sharesGoal } from '../arrival/destinations.js';
 import { blockerOf, brushes } from '../corridor/blockers.js';
 import { Corridor } from '../corridor/corridor.js';
 import { comesWithin, pointAlong, pointsAhead, someLeg } from '../corridor/following.js';

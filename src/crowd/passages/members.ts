@@ -1,6 +1,7 @@
 // Who has to do with a passage: those who are in it, are bound for it, or idle before its mouth.
 import { distance } from '../../core/point.js';
-import { comesBack, destinationOf, mayConcern } from '../arrival/arrival.js';
+import { comesBack } from '../arrival/arrival.js';
+import { destinationOf, mayConcern } from '../arrival/destinations.js';
 import { comesWithin, someLeg } from '../corridor/following.js';
 import { type AgentTable, ARRIVED, MOVING, NONE, STEERED } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';

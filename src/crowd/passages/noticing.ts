@@ -1,6 +1,6 @@
 // A passage is surveyed only when some agents need it to be, and again when the map or their number has changed.
 import { type Bounds, distance, distanceToBounds, type Point } from '../../core/point.js';
-import { destinationOf, mayConcern, sharesGoal } from '../arrival/arrival.js';
+import { destinationOf, mayConcern, sharesGoal } from '../arrival/destinations.js';
 import { boundsOf, type Corridor } from '../corridor/corridor.js';
 import { comesWithin, someLeg } from '../corridor/following.js';
 import { isInNarrows, isSingleFileAt } from '../ground.js';

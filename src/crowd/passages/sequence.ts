@@ -1,6 +1,6 @@
 // In single file nobody overtakes, so a passage fills like a stack: whoever is bound deepest must go in first. These
 // work out who is out of sequence and must come out again, and who must wait outside for another.
-import { sharesGoal } from '../arrival/arrival.js';
+import { sharesGoal } from '../arrival/destinations.js';
 import { PASSING } from '../ground.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import { isUnruly, type Member } from './members.js';
