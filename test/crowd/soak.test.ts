@@ -30,6 +30,15 @@ test.each([118, 123])('one who comes round a newel to the storey below finds the
   expect(soak('stairwell', seed, { seconds: 5 }).deepest).toBeLessThan(0.01);
 });
 
+test('a route that passes one parked body on both sides, up a winding stair, is drawn', () => {
+  expect(soak('stairwell', 41108).deepest).toBeLessThan(0.01);
+});
+
+test('one whose two ways are both shut by parked bodies does not try each in turn for good', () => {
+  const { outcomes } = soak('warren', 41237, { seconds: 60 });
+  expect(outcomes.filter(({ agent }) => agent.state === 'moving')).toEqual([]);
+});
+
 test.each([
   ['mesh', 1001],
   ['warren', 1015],
@@ -50,6 +59,7 @@ test.each([
 test.each([
   ['wide bodies have goals in passages that slim ones pass in', 'warren', 5014],
   ['some only pass through a passage in which others have goals', 'grid', 6043],
+  ['a caged body tries in vain to make way', 'grid', 41151],
   ['the only yard is full of parked bodies', 'warren', 7010],
   ['the open ground nearest to a plug lies beyond parked bodies', 'warren', 6012],
 ])('all with a way arrive where %s', (_, kind, seed) => {

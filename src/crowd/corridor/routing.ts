@@ -62,6 +62,14 @@ export function plan(crowd: CrowdState, row: number, purpose: 'order' | 'refresh
   crowd.agents.refreshAt[row] = Infinity;
 }
 
+/** Perhaps they can be pushed past. One who is cut off keeps them in mind, or it would try each shut way in turn for good. */
+function planThroughBlockers(crowd: CrowdState, row: number): void {
+  const { agents } = crowd;
+  if (!agents.isCutOff[row]) agents.blockers[row] = undefined;
+  ask(crowd, row, { purpose: 'order' });
+  agents.refreshAt[row] = Infinity;
+}
+
 /** After an edit beside the corridor. */
 export function repairIfBlocked(crowd: CrowdState, row: number, corridor: Corridor): void {
   const { agents } = crowd;
@@ -104,8 +112,8 @@ export function receive(crowd: CrowdState, row: number, request: Request, result
     request.order !== agents.order[row] || (result.status === 'none' && isStartLost(crowd, row, request));
   const isNeeded = purpose === 'order' || purpose === 'repair';
   if (result.status === 'none' || (tail && result.status !== 'found')) {
-    if (isNeeded && blockers && !tail) agents.blockers[row] = undefined; // perhaps they can be pushed past
-    if (isOutdated || (isNeeded && (tail || blockers))) plan(crowd, row);
+    if (isNeeded && blockers && !tail) planThroughBlockers(crowd, row);
+    else if (isOutdated || (isNeeded && tail)) plan(crowd, row);
     else if (result.status !== 'none') return;
     else if (isNeeded || (!blockers && agents.isCutOff[row])) fail(crowd, row, result);
     else if (result.reason !== 'over-limit') noteNoWayRound(crowd, row, request);
@@ -123,7 +131,9 @@ export function receive(crowd: CrowdState, row: number, request: Request, result
     const isVain = corridor.shortfall && corridor.lengthsLeft[0] < WORTH_WALKING * agents.radius[row];
     if (agents.state[row] === NO_ROUTE && isVain) return;
     if (purpose === 'detour') countDetour(agents, row);
+    const barrier = agents.isCutOff[row] && purpose === 'order' && !blockers ? withRemembered(crowd, row) : undefined;
     adopt(crowd, row, corridor, blockers);
+    if (barrier) cutOff(crowd, row, barrier);
     // The tail may have been blocked in the meantime.
     if (tail) agents.doubtsWalls[row] = +(agents.finder[row].blockedLeg(tail, 0, agents.radius[row]) !== undefined);
   }
@@ -157,7 +167,7 @@ function isStartLost({ agents }: CrowdState, row: number, { from, purpose }: Req
 
 /** After a search round some others has failed. Only those who will not make way can cut an agent off. */
 function noteNoWayRound(crowd: CrowdState, row: number, request: Request): void {
-  const { agents, time } = crowd;
+  const { agents } = crowd;
   const { blockers = [] } = request;
   const firm = blockers.filter((blocker) => standsFirm(crowd, row, blocker));
   if (firm.length === 0) return;
@@ -166,8 +176,10 @@ function noteNoWayRound(crowd: CrowdState, row: number, request: Request): void 
       touches(agents, row, disc) || someLeg(agents, row, (from, to) => brushes(from, to, agents.radius[row], disc));
     if (!agents.isCutOff[row] && !firm.some(isInWay)) return;
     ask(crowd, row, { purpose: request.purpose, blockers: firm });
-    return;
-  }
+  } else cutOff(crowd, row, blockers);
+}
+
+function cutOff({ agents, time }: CrowdState, row: number, blockers: readonly Blocker[]): void {
   agents.isCutOff[row] = 1;
   agents.blockers[row] = blockers;
   // From a little further on, or after a push, a search may find a start where this one had none.

@@ -156,10 +156,9 @@ export function* pointsRound(
   for (let i = 1; i + 1 < pins.length; i++) {
     const pin = pins[i];
     if (pin.side === 0) points.push({ x: pin.x, y: pin.y });
-    else {
-      const [arrival, onward] = [tangent(pins[i - 1], pin), tangent(pin, pins[i + 1])];
-      if (Number.isFinite(arrival.length + onward.length)) bend(pin, arrival.heading, onward.heading);
-    }
+    // Two pins at one spot, as where a winding stair passes a disc on both sides, have no tangent.
+    else if (distance(pins[i - 1], pin) > 0 && distance(pin, pins[i + 1]) > 0)
+      bend(pin, tangent(pins[i - 1], pin).heading, tangent(pin, pins[i + 1]).heading);
     yield 2;
   }
   return points;
