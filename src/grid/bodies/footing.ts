@@ -6,7 +6,7 @@ import type { Query } from '../../path/query.js';
 import { WEDGED_REACH } from '../../path/query.js';
 import { type Frame, scanAround, TIE } from '../frame.js';
 import type { Place } from '../lattice.js';
-import { stretchInside } from './capsule.js';
+import { type Capsule, distanceTo, stretchInside } from './capsule.js';
 import type { FreeSpace } from './free-space.js';
 import { crossesNarrowGap } from './gaps.js';
 
@@ -61,13 +61,34 @@ export function footingAt(space: FreeSpace, frame: Frame, place: Place, end: End
     if (surface.isOpen(cell)) cells.push([cell, cell === home ? -1 : gap]);
     return undefined;
   });
-  for (const [cell] of cells.sort((a, b) => a[1] - b[1])) {
-    const entry = entriesOf(space, cell, from).find(
-      (at) => distance(from, at) <= reach && leads(from, at, free ? 0 : depth),
-    );
-    if (entry) return { cell, way: !free ? [entry] : cell === home ? [free] : [free, entry] };
+  cells.sort((a, b) => a[1] - b[1]);
+  const enterFrom = (place: Point) => {
+    for (const [cell] of cells) {
+      const entry = entriesOf(space, cell, place).find(
+        (at) => distance(place, at) <= reach && leads(place, at, free ? 0 : depth),
+      );
+      if (entry) return { cell, entry };
+    }
+    return undefined;
+  };
+  const direct = enterFrom(from);
+  if (direct)
+    return { cell: direct.cell, way: !free ? [direct.entry] : direct.cell === home ? [free] : [free, direct.entry] };
+  for (const step of free && space.discs ? stepsOutOfCrease(space, home, free) : []) {
+    const found = leads(from, step, 0) && enterFrom(step);
+    if (found) return { cell: found.cell, way: [from, step, found.entry] };
   }
   return undefined;
+}
+
+/** A body that touches two things on opposite sides sees no door. It can only slide along the one that is nearest. */
+function stepsOutOfCrease(space: FreeSpace, cell: number, point: Point): Point[] {
+  const gapTo = (obstacle: Capsule) => distanceTo(obstacle, point) - obstacle.reach;
+  const [nearest] = space.obstaclesAt(cell).toSorted((a, b) => gapTo(a) - gapTo(b));
+  if (!nearest) return [];
+  const touch = nearestOnSegment(nearest.from, nearest.to, point);
+  const [x, y] = [point.x - touch.x, point.y - touch.y];
+  return [1, -1, 0.5, -0.5].map((share) => ({ x: point.x - share * y, y: point.y + share * x }));
 }
 
 /** Where a route ends in a cell whose centre is within a goal's range. The body may have no room at the centre itself. */

@@ -2,7 +2,7 @@
 import { type Bounds, distance, type Point } from '../../core/point.js';
 import type { Disc } from '../../path/contract.js';
 import { BoxTree } from '../box-tree.js';
-import { ROUNDING_SLACK, squareAround, widened } from '../geometry.js';
+import { ROUNDING_SLACK, ringAround, squareAround, widened } from '../geometry.js';
 import { type Gap, gapsFrom, type PlacedGap } from '../ground/gaps.js';
 import type { Ground } from '../ground/ground.js';
 import { locateNear } from '../ground/locate.js';
@@ -19,6 +19,8 @@ interface PlacedDisc {
   readonly index: number;
   /** As wide as both bodies. */
   readonly disc: Disc;
+  /** The corners at which a route turns round it. */
+  readonly ring: readonly Point[];
   readonly faces: readonly number[];
   /** Where its centre is, if that is on open ground. */
   readonly place?: Place;
@@ -32,6 +34,17 @@ const centres = /* @__PURE__ */ new WeakMap<readonly Disc[], BoxTree>();
 /** No edit further than this from a leg can put a barrier across it. */
 export function reachOf({ radius, avoid }: Body, margin: number): number {
   return avoid.reduce((most, disc) => Math.max(most, 2 * (disc.radius + radius)), 2 * margin);
+}
+
+/** A side is turned to face a start that touches the disc. Wedged against another, it might see no corner otherwise. */
+function ringOf({ center, radius }: Disc, start: Point): Point[] {
+  const apart = distance(center, start);
+  if (apart === 0 || apart > ROUNDING_SLACK * radius) return ringAround(center, radius);
+  const [cosine, sine] = [(start.x - center.x) / apart, (start.y - center.y) / apart];
+  return ringAround({ x: 0, y: 0 }, radius).map(({ x, y }) => ({
+    x: center.x + cosine * x - sine * y,
+    y: center.y + sine * x + cosine * y,
+  }));
 }
 
 export class AvoidedDiscs {
@@ -82,10 +95,12 @@ export class AvoidedDiscs {
       const { ground, body } = this;
       const { center, radius: size } = body.avoid[index];
       const place = locateNear(ground, center, size + body.radius);
+      // A body that overlaps a disc may come no nearer, and so can leave it.
+      const disc = { center, radius: Math.min(size + body.radius, distance(center, this.start)) };
       placed = {
         index,
-        // A body that overlaps a disc may come no nearer, and so can leave it.
-        disc: { center, radius: Math.min(size + body.radius, distance(center, this.start)) },
+        disc,
+        ring: ringOf(disc, this.start),
         faces: place ? ground.facesAround(place.faces[0], center, ROUNDING_SLACK * (size + body.radius)) : [],
         place: place && distance(place, center) <= ground.scale.tolerance ? place : undefined,
       };

@@ -3,7 +3,7 @@
 import { distance, type Point } from '../../core/point.js';
 import { between, shareAlong } from '../../core/segment.js';
 import type { Disc } from '../../path/contract.js';
-import { CIRCLE_SIDES, distanceToSegment, ringAround, side } from '../geometry.js';
+import { CIRCLE_SIDES, distanceToSegment, side } from '../geometry.js';
 import type { Gap, Gaps, Room } from '../ground/gaps.js';
 import type { Ground } from '../ground/ground.js';
 import type { Place } from '../ground/place.js';
@@ -92,10 +92,10 @@ export class Barriers {
     if (this.discs && !corners) {
       const { faces, scale } = this.view.ground;
       const discs = this.discs.on(face);
-      corners = discs.flatMap(({ disc, index }) => {
+      corners = discs.flatMap(({ disc, index, ring }) => {
         const isTouching = (other: Disc) => distance(other.center, disc.center) < other.radius + 2 * disc.radius;
         const touching = discs.map((other) => other.disc).filter(isTouching);
-        return ringAround(disc.center, disc.radius)
+        return ring
           .map(({ x, y }, i) => ({ x, y, disc, key: CIRCLE_SIDES * index + i }))
           .filter((corner) => !faces.excludes(face, corner, scale.noise) && !touching.some(this.covering(corner)));
       });
