@@ -60,6 +60,7 @@ test.each([
   ['wide bodies have goals in passages that slim ones pass in', 'warren', 5014],
   ['some only pass through a passage in which others have goals', 'grid', 6043],
   ['a caged body tries in vain to make way', 'grid', 41151],
+  ['slim bodies enter a passage by a way that its survey for a wide one lacks', 'warren', 52156],
   ['the only yard is full of parked bodies', 'warren', 7010],
   ['the open ground nearest to a plug lies beyond parked bodies', 'warren', 6012],
 ])('all with a way arrive where %s', (_, kind, seed) => {

@@ -123,15 +123,16 @@ function isGettingOn(crowd: CrowdState, index: number, members: readonly Member[
   }
   passages.usedAt[index] = time;
   const orderedAt = members.reduce((latest, { row }) => Math.max(latest, agents.orderedAt[row]), 0);
-  if (orderedAt > passages.orderedAt[index] || away.length < passages.fewestAway[index]) {
+  const isNewTask = orderedAt > passages.orderedAt[index] || passages.fewestAway[index] === Infinity;
+  if (isNewTask || away.length < passages.fewestAway[index]) {
     passages.orderedAt[index] = Math.max(orderedAt, passages.orderedAt[index]);
     passages.fewestAway[index] = away.length;
-    passages.sentOut[index] = 0;
+    passages.sentOut[index] = isNewTask ? 0 : Math.max(0, passages.sentOut[index] - MOST_ROUNDS);
     passages.flowedAt[index] = time;
   }
-  const works =
-    time - passages.flowedAt[index] < crowd.settings.stuckAfter &&
-    passages.sentOut[index] <= MOST_ROUNDS * members.length;
+  // It stays given up, or each who then got to its goal would have the rest called back from theirs.
+  if (passages.sentOut[index] > MOST_ROUNDS * members.length) passages.sentOut[index] = Infinity;
+  const works = time - passages.flowedAt[index] < crowd.settings.stuckAfter && passages.sentOut[index] < Infinity;
   const walks = ({ row, isBound, leaves }: Member) =>
     (isBound || leaves) &&
     !isHeldBack(crowd, row) &&

@@ -37,10 +37,11 @@ export class PassageTable extends Table {
   /** When its agents are next looked over, and when any was last on its way. */
   readonly lookAt = this.numbers();
   readonly usedAt = this.numbers();
-  /** When any was last given a goal, the fewest that have not been at theirs since, and how many were sent out since. */
+  /** When any was last given a goal, and the fewest that have not been at theirs since. */
   readonly orderedAt = this.numbers();
   readonly fewestAway = this.numbers(Infinity, within(0, Infinity));
-  readonly sentOut = this.numbers();
+  /** How many were sent out since, less some for each who got to its goal. Infinity once sorting is given up. */
+  readonly sentOut = this.numbers(0, within(0, Infinity));
   /** When any was last seen walking. */
   readonly flowedAt = this.numbers();
 }
