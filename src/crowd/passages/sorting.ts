@@ -26,8 +26,8 @@ const KEPT_SECONDS = 10;
 const PUSH_SECONDS = 1;
 /** In radii: from how far before the mouth those whose turn has not come stand and wait. */
 const WAITING = 20;
-/** Sorting sends each member out once. After so many times that, with nobody the nearer for it, the survey is wrong. */
-const MOST_ROUNDS = 3;
+/** Sorting sends each member out once. If it sends one more often than this, with no new order, the survey is wrong. */
+const MOST_ROUNDS = 4;
 /** Above this share of its speed, a member is getting somewhere. */
 const WALKING = 0.25;
 /** The work that comparing two members counts as. */
@@ -103,7 +103,7 @@ function sort(crowd: CrowdState, index: number, passage: Passage): void {
       const farthest = passage.yard[passage.yard.length - 1];
       const isParkedOn = !place && crowd.near.around(row, farthest, 0).some((other) => agents.isFixed(other));
       if (!isParkedOn) fileOut(crowd, row, place ?? farthest);
-      crowd.passages.sentOut[index] += member.leaves ? 1 : 1 / MOST_ROUNDS;
+      agents.rounds[row] += member.leaves ? 1 : 1 / MOST_ROUNDS;
     }
     if (isBound || !agents.isUnderway(row)) agents.sortedUntil[row] = time + HOLDS_SECONDS;
     const wasHeldBack = agents.isHeldBack[row];
@@ -123,16 +123,17 @@ function isGettingOn(crowd: CrowdState, index: number, members: readonly Member[
   }
   passages.usedAt[index] = time;
   const orderedAt = members.reduce((latest, { row }) => Math.max(latest, agents.orderedAt[row]), 0);
-  const isNewTask = orderedAt > passages.orderedAt[index] || passages.fewestAway[index] === Infinity;
-  if (isNewTask || away.length < passages.fewestAway[index]) {
+  if (orderedAt > passages.orderedAt[index] || away.length < passages.fewestAway[index]) {
     passages.orderedAt[index] = Math.max(orderedAt, passages.orderedAt[index]);
     passages.fewestAway[index] = away.length;
-    passages.sentOut[index] = isNewTask ? 0 : Math.max(0, passages.sentOut[index] - MOST_ROUNDS);
     passages.flowedAt[index] = time;
   }
-  // It stays given up, or each who then got to its goal would have the rest called back from theirs.
-  if (passages.sentOut[index] > MOST_ROUNDS * members.length) passages.sentOut[index] = Infinity;
-  const works = time - passages.flowedAt[index] < crowd.settings.stuckAfter && passages.sentOut[index] < Infinity;
+  for (const { row } of members) {
+    if (agents.roundsSince[row] < orderedAt) [agents.rounds[row], agents.roundsSince[row]] = [0, orderedAt];
+  }
+  const works =
+    time - passages.flowedAt[index] < crowd.settings.stuckAfter &&
+    members.every(({ row }) => agents.rounds[row] <= MOST_ROUNDS);
   const walks = ({ row, isBound, leaves }: Member) =>
     (isBound || leaves) &&
     !isHeldBack(crowd, row) &&

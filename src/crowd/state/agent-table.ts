@@ -187,6 +187,9 @@ export class AgentTable extends Table {
   /** Until when a passage says who goes first, and whether that has it wait outside. */
   readonly sortedUntil = this.numbers();
   readonly isHeldBack = this.bytes();
+  /** How often it has been sent out since the latest order to any in its passage, and when that was given. */
+  readonly rounds = this.numbers();
+  readonly roundsSince = this.numbers();
 
   // The link that it is crossing. Its body already stands at the far end, and holds its place there.
   readonly crossing = this.values(saved.CROSSING);

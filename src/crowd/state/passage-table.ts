@@ -40,8 +40,6 @@ export class PassageTable extends Table {
   /** When any was last given a goal, and the fewest that have not been at theirs since. */
   readonly orderedAt = this.numbers();
   readonly fewestAway = this.numbers(Infinity, within(0, Infinity));
-  /** How many were sent out since, less some for each who got to its goal. Infinity once sorting is given up. */
-  readonly sentOut = this.numbers(0, within(0, Infinity));
   /** When any was last seen walking. */
   readonly flowedAt = this.numbers();
 }
