@@ -62,6 +62,8 @@ test.each([
   ['a caged body tries in vain to make way', 'grid', 41151],
   ['slim bodies enter a passage by a way that its survey for a wide one lacks', 'warren', 52156],
   ['parked bodies seem to shut a passage that a wide body gets through', 'warren', 52592],
+  ['a plug is wedged between a wall and a parked body', 'warren', 52536],
+  ['a plug is wedged between a corner and a parked body', 'warren', 52645],
   ['the only yard is full of parked bodies', 'warren', 7010],
   ['the open ground nearest to a plug lies beyond parked bodies', 'warren', 6012],
 ])('all with a way arrive where %s', (_, kind, seed) => {

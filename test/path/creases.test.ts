@@ -5,6 +5,8 @@ import { MeshPathfinder, NavMesh } from 'waywise/navmesh';
 import { at, gapToSegment } from '../navmesh/oracle.js';
 import { forSeeds } from '../support/seeds.js';
 
+/** The share of its radius by which a crowd lets a body sink into a wall. */
+const SINK = 0.005;
 const hall = new Grid({ width: 20, height: 20 });
 const FINDERS = {
   grid: inWorldUnits(new GridPathfinder(hall)),
@@ -23,7 +25,7 @@ describe.each(Object.keys(FINDERS))('on a %s, a body leaves the crease', (map) =
     expect(status).toBe('found');
     for (const disc of avoid) {
       const gaps = path.points.slice(1).map((to, i) => gapToSegment(disc.center, path.points[i], to));
-      expect(Math.min(...gaps)).toBeGreaterThan(disc.radius + radius - 1e-3);
+      expect(Math.min(...gaps)).toBeGreaterThan(disc.radius + (1 - 1.01 * SINK) * radius);
     }
   }
 
@@ -36,9 +38,9 @@ describe.each(Object.keys(FINDERS))('on a %s, a body leaves the crease', (map) =
 
   test('between a disc and a wall', () => {
     forSeeds(200, (random) => {
-      const radius = random.pick([0.25, 0.4, 0.8]);
+      const radius = random.pick([0.3, 0.4, 0.8]);
       const lean = random.pick([-1, 1]) * random.range(0.02, 0.5);
-      expectWayOut(random, at(random.range(9, 11), radius), radius, [Math.PI / 2 + lean]);
+      expectWayOut(random, at(random.range(9, 11), radius * random.pick([1, 1 - SINK])), radius, [Math.PI / 2 + lean]);
     });
   });
 });

@@ -10,6 +10,9 @@ import { type Capsule, distanceTo, stretchInside } from './capsule.js';
 import type { FreeSpace } from './free-space.js';
 import { crossesNarrowGap } from './gaps.js';
 
+/** A disc, and the two walls that meet at a corner. */
+const MOST_TOUCHED = 3;
+
 /** A cell of a body's surface, and the way into it. */
 export interface Footing {
   readonly cell: number;
@@ -62,33 +65,36 @@ export function footingAt(space: FreeSpace, frame: Frame, place: Place, end: End
     return undefined;
   });
   cells.sort((a, b) => a[1] - b[1]);
-  const enterFrom = (place: Point) => {
+  const enterFrom = (place: Point, allowance: number) => {
     for (const [cell] of cells) {
       const entry = entriesOf(space, cell, place).find(
-        (at) => distance(place, at) <= reach && leads(place, at, free ? 0 : depth),
+        (at) => distance(place, at) <= reach && leads(place, at, allowance),
       );
       if (entry) return { cell, entry };
     }
     return undefined;
   };
-  const direct = enterFrom(from);
+  const squeeze = free ? 0 : depth;
+  const direct = enterFrom(from, squeeze);
   if (direct)
     return { cell: direct.cell, way: !free ? [direct.entry] : direct.cell === home ? [free] : [free, direct.entry] };
-  for (const step of free && space.discs ? stepsOutOfCrease(space, home, free) : []) {
-    const found = leads(from, step, 0) && enterFrom(step);
-    if (found) return { cell: found.cell, way: [from, step, found.entry] };
+  for (const slid of space.discs ? slidesFrom(space, home, from) : []) {
+    const step = space.pushOut(slid, layer);
+    const found = step && leads(from, step, squeeze) && !isThroughGap(step) && enterFrom(step, 0);
+    if (found) return { cell: found.cell, way: [...(free ? [free] : []), step, found.entry] };
   }
   return undefined;
 }
 
-/** A body that touches two things on opposite sides sees no door. It can only slide along the one that is nearest. */
-function stepsOutOfCrease(space: FreeSpace, cell: number, point: Point): Point[] {
+/** A body that touches two things on opposite sides sees no door. It can only slide along one of them. */
+function slidesFrom(space: FreeSpace, cell: number, point: Point): Point[] {
   const gapTo = (obstacle: Capsule) => distanceTo(obstacle, point) - obstacle.reach;
-  const [nearest] = space.obstaclesAt(cell).toSorted((a, b) => gapTo(a) - gapTo(b));
-  if (!nearest) return [];
-  const touch = nearestOnSegment(nearest.from, nearest.to, point);
-  const [x, y] = [point.x - touch.x, point.y - touch.y];
-  return [1, -1, 0.5, -0.5].map((share) => ({ x: point.x - share * y, y: point.y + share * x }));
+  const nearest = space.obstaclesAt(cell).toSorted((a, b) => gapTo(a) - gapTo(b));
+  return nearest.slice(0, MOST_TOUCHED).flatMap(({ from, to }) => {
+    const touch = nearestOnSegment(from, to, point);
+    const [x, y] = [point.x - touch.x, point.y - touch.y];
+    return [1, -1, 0.5, -0.5].map((share) => ({ x: point.x - share * y, y: point.y + share * x }));
+  });
 }
 
 /** Where a route ends in a cell whose centre is within a goal's range. The body may have no room at the centre itself. */
