@@ -102,6 +102,21 @@ test('sorting goes on when the dead end is dug further meanwhile', () => {
   expect(isSorted(crowd, orders)).toBe(true);
 });
 
+test.each([
+  ['on the storey above', { x: 9, y: 2, layer: 1 }],
+  ['in the yard', { x: 2, y: 0 }],
+])('sorting goes on under an edit in every frame %s', (_, cell) => {
+  const grid = Grid.fromRows([MINE, MINE]);
+  const crowd = new Crowd(new GridPathfinder(grid));
+  const orders = [0, 1, 2, 3, 4, 5].map((i) => ({
+    id: walker(crowd, [6.5 + i, 2.5], undefined, { radius: 0.4 }).id,
+    goal: { x: 11.5 - i, y: 2.5 },
+    step: 0,
+  }));
+  fill({ crowd, orders }, 30, (step) => grid.set(cell, step % 2 ? 'ground' : 'wall'));
+  expect(isSorted(crowd, orders)).toBe(true);
+});
+
 test('dead ends side by side and on two storeys are sorted apart', () => {
   const floor = [...MINE, ...MINE];
   const grid = Grid.fromRows([floor, floor]);

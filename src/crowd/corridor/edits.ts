@@ -3,7 +3,7 @@ import { type Bounds, distanceToBounds, type Point } from '../../core/point.js';
 import type { Edit } from '../../map/journal.js';
 import type { Pathfinder } from '../../path/contract.js';
 import { landAgain } from '../ground.js';
-import { forgetPassages } from '../passages/noticing.js';
+import { doubtPassages } from '../passages/noticing.js';
 import { type AgentTable, NO_ROUTE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import { boundsOf } from './corridor.js';
@@ -31,7 +31,7 @@ export function noticeEdits(crowd: CrowdState, finder: Pathfinder, edits: readon
   const { agents, time, settings } = crowd;
   const areas = gather(edits);
   const { count, refreshAt } = agents;
-  for (const { bounds } of areas) forgetPassages(crowd, bounds);
+  for (const { bounds } of areas) doubtPassages(crowd, bounds);
   const { clearance } = finder;
   for (let row = 0; row < count; row++) {
     if (agents.finder[row] !== finder) continue;

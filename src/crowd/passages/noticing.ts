@@ -95,10 +95,10 @@ export function isSuperseded(crowd: CrowdState, index: number): boolean {
   });
 }
 
-/** After an edit: forgets the surveys that it may have outdated. Those who need one start another. */
-export function forgetPassages({ passages }: CrowdState, bounds: Bounds): void {
-  for (let index = passages.count - 1; index >= 0; index--) {
+/** After an edit: marks the surveys that it may have outdated. */
+export function doubtPassages({ passages }: CrowdState, bounds: Bounds): void {
+  for (let index = 0; index < passages.count; index++) {
     const { nodes, radius } = passages.survey[index] as Survey;
-    if (nodes.some(({ point }) => distanceToBounds(bounds, point.x, point.y) < 3 * radius)) passages.removeRow(index);
+    passages.isDoubted[index] ||= +nodes.some(({ point }) => distanceToBounds(bounds, point.x, point.y) < 3 * radius);
   }
 }

@@ -22,6 +22,8 @@ import { extendSurvey, MOST_COUNTED, type Survey, startSurvey, WORK_PER_NODE } f
 const LOOK_SECONDS = 0.15;
 const HOLDS_SECONDS = 1;
 const KEPT_SECONDS = 10;
+/** How long a new survey serves whatever is edited. Under an edit in every frame, none would ever be finished otherwise. */
+const TRUSTED_SECONDS = 3;
 /** How long one pushes towards its place in the yard. */
 const PUSH_SECONDS = 1;
 /** In radii: from how far before the mouth those whose turn has not come stand and wait. */
@@ -46,7 +48,7 @@ export function sortPassages(crowd: CrowdState): void {
     const work = WORK_PER_NODE * Math.sqrt(finder.workFactor ?? 1);
     for (; survey.frontier.length > 0 && crowd.spareWork > kept; crowd.spareWork -= work) {
       survey = passages.survey[row] = extendSurvey(finder, survey);
-      passages.lookAt[row] = passages.usedAt[row] = passages.flowedAt[row] = time;
+      passages.surveyedAt[row] = passages.lookAt[row] = passages.usedAt[row] = passages.flowedAt[row] = time;
     }
     if (survey.frontier.length > 0 || isSuperseded(crowd, row)) continue;
     const tree = passages.tree[row]?.survey === survey ? (passages.tree[row] as Passage) : new Passage(survey);
@@ -54,8 +56,14 @@ export function sortPassages(crowd: CrowdState): void {
     passages.lookAt[row] = time + LOOK_SECONDS;
     if (tree.mouths.length > 0) sort(crowd, row, tree);
   }
-  for (let row = passages.count - 1; row >= 0; row--)
-    if (time - passages.usedAt[row] > KEPT_SECONDS) passages.removeRow(row);
+  for (let row = passages.count - 1; row >= 0; row--) if (isSpent(crowd, row)) passages.removeRow(row);
+}
+
+/** Whether a passage is to be forgotten. Those who still need it start another survey. */
+function isSpent({ passages, time }: CrowdState, row: number): boolean {
+  if (time - passages.usedAt[row] > KEPT_SECONDS) return true;
+  const isFinished = passages.survey[row]?.frontier.length === 0;
+  return passages.isDoubted[row] === 1 && isFinished && time - passages.surveyedAt[row] > TRUSTED_SECONDS;
 }
 
 /** Whether an agent waits outside a passage for others to come out or go in. */

@@ -32,6 +32,9 @@ const SURVEY = copiedBy<Survey>(({ radius, wallMargin, slimmest, count, from, no
 export class PassageTable extends Table {
   readonly pathfinder = this.values(NAME);
   readonly survey = this.values(SURVEY);
+  /** When that last grew, and whether the map has been edited beside it since it began. */
+  readonly surveyedAt = this.numbers();
+  readonly isDoubted = this.bytes();
   /** The tree of the finished survey, made when it is needed. */
   readonly tree = this.values<Passage, never>(undefined);
   /** When its agents are next looked over, and when any was last on its way. */
