@@ -1,6 +1,7 @@
 // An agent and the map under it: where it can stand, what walls are near, and how high the ground is.
 import { cos, sin } from '../core/maths.js';
 import { distance, type Point } from '../core/point.js';
+import type { Pathfinder } from '../path/contract.js';
 import { Boundary, pack } from './avoidance/boundary.js';
 import { lookUp } from './options.js';
 import { type AgentTable, NONE } from './state/agent-table.js';
@@ -197,11 +198,15 @@ export function hasRoomAt(agents: AgentTable, row: number, point: Point, margin 
   return !walls || new Boundary().of(walls, margin).depth(point.x, point.y) <= 2 * GRAZE * agents.radius[row];
 }
 
+/** The walls within reach of a point, as a body of some radius and margin meets them there. */
+export function wallsRound(finder: Pathfinder, point: Point, reach: number, margin: number, radius: number): Boundary {
+  const walls = pack(finder.wallsNear(point, reach), point.height);
+  return new Boundary().of(walls ?? [], margin, point.height, 2 * radius);
+}
+
 /** Whether a point lies between walls that face each other less than a width apart. */
 export function isInNarrows(agents: AgentTable, row: number, point: Point, width: number): boolean {
-  const walls = pack(agents.finder[row].wallsNear(point, width), point.height);
-  const boundary = walls && new Boundary().of(walls, agents.wallMargin[row], point.height, 2 * agents.radius[row]);
-  if (!boundary) return false;
+  const boundary = wallsRound(agents.finder[row], point, width, agents.wallMargin[row], agents.radius[row]);
   // At the end of a dead end, the nearest wall has none facing it. A step back, one of the sides is nearest.
   boundary.depth(point.x, point.y, width);
   const [x, y] = [point.x + boundary.x * agents.radius[row], point.y + boundary.y * agents.radius[row]];

@@ -119,7 +119,7 @@ function openGround(crowd: CrowdState, rows: readonly number[], comer: number, c
       const ground = agents.finder[row].nearestOpen(probe, agents.hasHeight[row] ? reach : radii);
       const center = ground && standingRoom(agents, row, ground, margin);
       if (!center || near.around(row, center, agents.radius[comer]).length > 0) continue;
-      if (way.some((to, i) => i > 0 && comesWithin(way[i - 1], to, { center, radius: 0 }, radii, radii))) continue;
+      if (way.some((to, i) => i > 0 && comesWithin(way[i - 1], to, center, radii, radii))) continue;
       if (hasRoomAt(agents, row, center, margin)) roomy.push(center);
       else if (ring >= RINGS / 2 && narrow.length < ENOUGH) narrow.push(center);
     }
@@ -174,9 +174,7 @@ export function mustBePassed(agents: AgentTable, row: number, other: number): bo
   const { x, y, radius } = agents;
   const isBefore = (its.end.x - own.end.x) * (x[other] - x[row]) + (its.end.y - own.end.y) * (y[other] - y[row]) < 0;
   const radii = radius[row] + radius[other];
-  return (
-    isBefore || someLeg(agents, row, (from, to) => comesWithin(from, to, { center: its.end, radius: 0 }, radii, radii))
-  );
+  return isBefore || someLeg(agents, row, (from, to) => comesWithin(from, to, its.end, radii, radii));
 }
 
 /** Lets an agent take up its own order again, from where it is. */

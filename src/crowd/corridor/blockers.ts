@@ -24,7 +24,7 @@ export function blockerOf(agents: AgentTable, row: number, until?: number): Bloc
 /** Whether a disc ahead may be in a body's way along a line. The line may hug a wall, which keeps the body a radius off it. */
 export function brushes(from: Point, to: Point, radius: number, disc: Disc): boolean {
   const isAhead = (disc.center.x - from.x) * (to.x - from.x) + (disc.center.y - from.y) * (to.y - from.y) > 0;
-  return isAhead && comesWithin(from, to, disc, 2 * radius + disc.radius, radius + disc.radius);
+  return isAhead && comesWithin(from, to, disc.center, 2 * radius + disc.radius, radius + disc.radius);
 }
 
 /** Whether an agent touches a disc. At a corner, even one beside it can be in its way. */

@@ -89,11 +89,11 @@ export function runsInto(from: Point, to: Point, radius: number, disc: Disc, sha
   const [dx, dy] = [to.x - from.x, to.y - from.y];
   const aside = dx * (disc.center.y - from.y) - dy * (disc.center.x - from.x);
   if (aside * aside > radii * radii * (dx * dx + dy * dy)) return false;
-  return comesWithin(from, to, disc, Math.min(radii * share, distance(from, disc.center) * GRAZING), radii);
+  return comesWithin(from, to, disc.center, Math.min(radii * share, distance(from, disc.center) * GRAZING), radii);
 }
 
-/** Whether a line comes within `reach` of a disc's centre on the plane, and within `rise` of its height there. */
-export function comesWithin(from: Point, to: Point, { center }: Disc, reach: number, rise: number): boolean {
+/** Whether a line comes within `reach` of a point on the plane, and within `rise` of its height there. */
+export function comesWithin(from: Point, to: Point, center: Point, reach: number, rise: number): boolean {
   if (center.x + reach < Math.min(from.x, to.x) || center.x - reach > Math.max(from.x, to.x)) return false;
   if (center.y + reach < Math.min(from.y, to.y) || center.y - reach > Math.max(from.y, to.y)) return false;
   const nearest = nearestOnSegment(from, to, center);

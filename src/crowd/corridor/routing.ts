@@ -53,7 +53,7 @@ export function ask(crowd: CrowdState, row: number, details: Asking, changes?: P
 /** Whoever stands on the goal decides where the agent settles, and not whether it can go there. */
 export function isOnGoal({ targets, range, radius }: Query, disc: Disc): boolean {
   const reach = disc.radius + radius;
-  return range === 0 && targets.some((target) => comesWithin(target, target, disc, reach, reach));
+  return range === 0 && targets.some((target) => comesWithin(target, target, disc.center, reach, reach));
 }
 
 /** Searches for the agent's goal, round those who are known to be in its way. */
@@ -141,17 +141,20 @@ export function receive(crowd: CrowdState, row: number, request: Request, result
 }
 
 /** Whether a route leads across dear ground only to get round some who will make way, before it is the last resort. */
-function jaywalks(crowd: CrowdState, row: number, { points, links }: Path, { blockers }: Request): boolean {
+function jaywalks(crowd: CrowdState, row: number, path: Path, { blockers }: Request): boolean {
   const { agents, time, settings } = crowd;
   const [finder, corridor] = [agents.finder[row], agents.corridor[row]];
   const isLocked = agents.lastResorts[row] > 0 && time - agents.flowedAt[row] >= settings.stuckAfter;
   if (!corridor || !finder.bordersNear || isLocked) return false;
   if (!blockers || blockers.every((blocker) => standsFirm(crowd, row, blocker))) return false;
-  return points.some((to, i) => {
-    const isWalked = i > 0 && !links.some(({ index }) => index === i - 1);
-    const cost = isWalked ? (finder.straightCost?.(points[i - 1], to) ?? 0) : 0;
-    return cost > 0 && cost < Infinity && cost > DEAREST * corridor.rate * distance(points[i - 1], to);
+  return someWalkedLeg(path, (from, to) => {
+    const cost = finder.straightCost?.(from, to) ?? 0;
+    return cost > 0 && cost < Infinity && cost > DEAREST * corridor.rate * distance(from, to);
   });
+}
+
+function someWalkedLeg({ points, links }: Path, test: (from: Point, to: Point) => boolean): boolean {
+  return points.some((to, i) => i > 0 && !links.some(({ index }) => index === i - 1) && test(points[i - 1], to));
 }
 
 /** Whether a new wall has covered the place from which an agent searched, and it is no longer there. */
@@ -198,7 +201,8 @@ function fail(crowd: CrowdState, row: number, { reason }: PathResult & { status:
 }
 
 /** Whether a route that the agent did not wait for starts in sight and, if it is a detour, is one. */
-function isWorthTaking({ agents }: CrowdState, row: number, { points, links }: Path, request: Request): boolean {
+function isWorthTaking({ agents }: CrowdState, row: number, path: Path, request: Request): boolean {
+  const { points, links } = path;
   const place = agents.place(row);
   const sees = (point: Point) => agents.finder[row].canWalkStraight(place, point);
   if (agents.corridor[row] && !points.slice(0, links[0] ? Math.min(2, links[0].index + 1) : 2).some(sees)) {
@@ -207,10 +211,7 @@ function isWorthTaking({ agents }: CrowdState, row: number, { points, links }: P
   }
   // A pathfinder of the game's own may know nothing of `avoid`.
   const runsOver = (disc: Disc) =>
-    points.some((to, i) => {
-      const isWalked = i > 0 && !links.some(({ index }) => index === i - 1);
-      return isWalked && runsInto(points[i - 1], to, agents.radius[row], disc, RUN_OVER);
-    });
+    someWalkedLeg(path, (from, to) => runsInto(from, to, agents.radius[row], disc, RUN_OVER));
   return request.purpose !== 'detour' || !request.blockers?.some(runsOver);
 }
 

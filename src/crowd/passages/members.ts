@@ -30,7 +30,7 @@ export const WORK_PER_GLANCE = 0.05;
 const WORK_PER_STRETCH = 0.1;
 
 export function isFilingOut(agents: AgentTable, row: number): boolean {
-  return agents.errand[row]?.comer === FILING_OUT;
+  return agents.errandFor(row) === FILING_OUT;
 }
 
 /** Whether an agent goes by its own orders alone, and cannot be sent out or held back. */
@@ -78,7 +78,7 @@ function headsForYard(agents: AgentTable, row: number, { yard }: Passage): boole
 
 function isOnApron(agents: AgentTable, row: number, passage: Passage): boolean {
   const [place, reach] = [agents.place(row), APRON * passage.survey.radius];
-  const mouth = { center: passage.pointOf(passage.mouths[0]), radius: 0 };
+  const mouth = passage.pointOf(passage.mouths[0]);
   return comesWithin(place, place, mouth, reach, reach) && agents.finder[row].canWalkStraight(place, passage.yard[0]);
 }
 
@@ -94,7 +94,7 @@ function approachOf(agents: AgentTable, row: number, passage: Passage, comesIn: 
   if (!agents.isUnderway(row) || !comesIn) return station;
   someLeg(agents, row, (from, to, isLink) => {
     const passed = mouths
-      .filter((mouth) => !isLink && comesWithin(from, to, { center: passage.pointOf(mouth), radius: 0 }, reach, reach))
+      .filter((mouth) => !isLink && comesWithin(from, to, passage.pointOf(mouth), reach, reach))
       .sort((a, b) => distance(from, passage.pointOf(a)) - distance(from, passage.pointOf(b)));
     if (passed.length > 0) station = passage.before(passed[0], walked + distance(from, passage.pointOf(passed[0])));
     walked += isLink ? 0 : distance(from, to);

@@ -24,7 +24,7 @@ const WORK_PER_TEST = 1;
 export function noticePassage(crowd: CrowdState, row: number, { end }: Corridor): void {
   const { agents, passages, time } = crowd;
   const seconds = agents.lengthLeft(row) / agents.mobility[row];
-  const isOnErrand = (agents.errand[row]?.comer ?? NONE) !== NONE;
+  const isOnErrand = agents.errandFor(row) !== NONE;
   if (crowd.spareWork <= 0 || isOnErrand || seconds > 2 * LONGEST_WAIT) return;
   crowd.spareWork -= WORK_PER_CHECK;
   const isCramped = !isUnruly(agents, row) && isInNarrows(agents, row, end, CRAMPED * agents.radius[row]);
@@ -64,8 +64,7 @@ function keptPlacesOnWay(crowd: CrowdState, row: number, end: Point): { other: n
     const center = destinationOf(agents, other) ?? agents.place(other);
     const radii = radius + agents.radius[other];
     crowd.spareWork -= WORK_PER_TEST;
-    const passes = (from: Point, to: Point, isLink: boolean) =>
-      !isLink && comesWithin(from, to, { center, radius }, radii, radii);
+    const passes = (from: Point, to: Point, isLink: boolean) => !isLink && comesWithin(from, to, center, radii, radii);
     if (!someLeg(agents, row, passes) || sharesGoal(agents, row, other)) continue;
     crowd.spareWork -= WORK_PER_CHECK;
     if (isSingleFileAt(agents, row, other, center)) found.push({ other, place: center });
@@ -79,9 +78,7 @@ function covers(crowd: CrowdState, { nodes, frontier, radius }: Survey, point: P
   if (distance(nodes[0].point, point) > 2 * LONGEST * radius) return false;
   crowd.spareWork -= WORK_PER_GLANCE * nodes.length;
   const isInPassage = ({ yard, parent }: SurveyNode) => yard < 0 && (parent < 0 || nodes[parent].yard < 0);
-  return nodes.some(
-    (node) => isInPassage(node) && comesWithin(point, point, { center: node.point, radius }, reach, reach),
-  );
+  return nodes.some((node) => isInPassage(node) && comesWithin(point, point, node.point, reach, reach));
 }
 
 /** Whether a survey for more agents has taken in the place that this one set out from. Two would give opposite orders. */

@@ -106,14 +106,12 @@ export class Passage {
     for (const node of this.inside) {
       const [from, to] = [this.pointOf(this.parents[node]), this.pointOf(node)];
       if ((to.layer ?? 0) !== (point.layer ?? 0)) return undefined;
-      const share = shareAlong(from, to, point);
-      const onIt = Math.min(1, Math.max(0, share));
-      const [dx, dy] = [from.x + (to.x - from.x) * onIt - point.x, from.y + (to.y - from.y) * onIt - point.y];
-      const apart = Math.sqrt(dx * dx + dy * dy);
+      const apart = distance(point, nearestOnSegment(from, to, point));
       if (apart > WIDEST * own || Math.abs((point.height ?? 0) - (to.height ?? point.height ?? 0)) > WIDEST * own)
         continue;
       if (apart < PLUGGED * (Math.max(radius, own) + own)) plugs.push(node);
-      if (apart < nearest.apart) nearest = { node, apart, depth: this.depths[node] + (share - 1) * distance(from, to) };
+      if (apart < nearest.apart)
+        nearest = { node, apart, depth: this.depths[node] + (shareAlong(from, to, point) - 1) * distance(from, to) };
     }
     const { node, apart, depth } = nearest;
     if (node < 0) return undefined;

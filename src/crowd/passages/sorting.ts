@@ -69,7 +69,7 @@ function isSpent({ passages, time }: CrowdState, row: number): boolean {
 /** Whether an agent waits outside a passage for others to come out or go in. */
 export function isHeldBack({ agents, time }: CrowdState, row: number): boolean {
   if (!agents.isHeldBack[row] || time >= agents.sortedUntil[row]) return false;
-  return agents.isUnderway(row) && !agents.isCutOff[row] && (agents.errand[row]?.comer ?? NONE) === NONE;
+  return agents.isUnderway(row) && !agents.isCutOff[row] && agents.errandFor(row) === NONE;
 }
 
 function sort(crowd: CrowdState, index: number, passage: Passage): void {
@@ -85,9 +85,8 @@ function sort(crowd: CrowdState, index: number, passage: Passage): void {
   // An errand for one who is being sorted ends in the yard. Any other runs its course.
   const isMember = (id: number) =>
     all.some(({ row, goal }) => agents.id[row] === id && (goal || passage.mouths.length === 1));
-  const comerOf = ({ row }: Member) => agents.errand[row]?.comer ?? NONE;
-  const members = all.filter((member) => comerOf(member) < 0 || isMember(comerOf(member)));
-  for (const member of members) member.leaves ||= comerOf(member) >= 0;
+  const members = all.filter(({ row }) => agents.errandFor(row) < 0 || isMember(agents.errandFor(row)));
+  for (const member of members) member.leaves ||= agents.errandFor(member.row) >= 0;
   crowd.spareWork -= WORK_PER_PAIR * members.length * members.length;
   const sequence = new Sequence(crowd, passage, members);
   const isFilling = members.some(({ isBound, isInside, at }) => isBound && !isInside && at.depth > -WAITING * radius);

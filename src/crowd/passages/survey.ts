@@ -4,8 +4,8 @@ import { cos, sin } from '../../core/maths.js';
 import { distance, type Point } from '../../core/point.js';
 import { shareAlong } from '../../core/segment.js';
 import type { Pathfinder } from '../../path/contract.js';
-import { Boundary, pack } from '../avoidance/boundary.js';
-import { PASSING } from '../ground.js';
+import type { Boundary } from '../avoidance/boundary.js';
+import { PASSING, wallsRound } from '../ground.js';
 
 export interface SurveyNode {
   readonly point: Point;
@@ -62,7 +62,7 @@ export function enoughYard({ count }: Survey): number {
 
 export function startSurvey(finder: Pathfinder, seed: Point, bodies: Omit<Survey, 'nodes' | 'frontier'>): Survey {
   const survey = { ...bodies, nodes: [], frontier: [] };
-  const first = centred(finder, survey, wallsRound(finder, survey, seed), seed);
+  const first = centred(finder, survey, wallsFor(finder, survey, seed), seed);
   return {
     ...bodies,
     nodes: [{ point: first?.point ?? seed, width: first?.width ?? 0, parent: -1, sees: [], yard: -1 }],
@@ -81,7 +81,7 @@ export function extendSurvey(finder: Pathfinder, survey: Survey): Survey {
     return { ...survey, frontier };
 
   const scale = (yard < 0 ? NARROW_PITCH : 1) * radius;
-  const boundary = wallsRound(finder, survey, from);
+  const boundary = wallsFor(finder, survey, from);
   const places = Array.from({ length: PROBES }, (_, i) => {
     const [angle, pitch] = [(2 * Math.PI * i) / PROBES, PITCH * scale];
     const probe = { ...from, x: from.x + pitch * cos(angle), y: from.y + pitch * sin(angle) };
@@ -114,9 +114,8 @@ export function extendSurvey(finder: Pathfinder, survey: Survey): Survey {
   return { ...survey, nodes, frontier: nodes.length + PROBES > MOST_NODES ? [] : rest };
 }
 
-function wallsRound(finder: Pathfinder, { radius, wallMargin }: Survey, point: Point): Boundary {
-  const walls = pack(finder.wallsNear(point, 2 * wallMargin + (PITCH + 2 * PASSING) * radius), point.height);
-  return new Boundary().of(walls ?? [], wallMargin, point.height, 2 * radius);
+function wallsFor(finder: Pathfinder, { radius, wallMargin }: Survey, point: Point): Boundary {
+  return wallsRound(finder, point, 2 * wallMargin + (PITCH + 2 * PASSING) * radius, wallMargin, radius);
 }
 
 /** A point moved to the middle of its passage, or else so far from the walls that a body could pass on either side. */

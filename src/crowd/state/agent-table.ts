@@ -271,6 +271,11 @@ export class AgentTable extends Table {
     return errand ? errand.query : this.query[row];
   }
 
+  /** The id of the comer for whom it is on an errand, or `FILING_OUT`. `NONE` on its own order, or the way back to that. */
+  errandFor(row: number): number {
+    return this.errand[row]?.comer ?? NONE;
+  }
+
   isUnderway(row: number): boolean {
     return this.state[row] === MOVING || this.state[row] === STUCK;
   }

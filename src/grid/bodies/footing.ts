@@ -65,10 +65,10 @@ export function footingAt(space: FreeSpace, frame: Frame, place: Place, end: End
     return undefined;
   });
   cells.sort((a, b) => a[1] - b[1]);
-  const enterFrom = (place: Point, allowance: number) => {
+  const enterFrom = (spot: Point, allowance: number) => {
     for (const [cell] of cells) {
-      const entry = entriesOf(space, cell, place).find(
-        (at) => distance(place, at) <= reach && leads(place, at, allowance),
+      const entry = entriesOf(space, cell, spot).find(
+        (at) => distance(spot, at) <= reach && leads(spot, at, allowance),
       );
       if (entry) return { cell, entry };
     }
