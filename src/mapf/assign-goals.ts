@@ -2,7 +2,8 @@ import { refuse, requireArray } from '../core/checks.js';
 import { WaywiseError } from '../core/errors.js';
 import type { Point } from '../core/point.js';
 import { type Grid, requireBounded } from '../grid/grid.js';
-import { Floor, NEVER, NONE } from './floor.js';
+import { NEVER, NONE } from './floor.js';
+import { GridFloor } from './grid-floor.js';
 import type { Budget } from './task.js';
 
 const MOST_PAIRS = 4_000_000;
@@ -16,7 +17,7 @@ export function assignGoals(grid: Grid, starts: readonly Point[], goals: readonl
   requireBounded(grid, 'grid', 'assigning goals');
   requireMatchable(requireArray(starts, 'starts').length, requireArray(goals, 'goals').length);
   if (goals.length < starts.length) refuse(goals.length, 'goals.length', `there are ${starts.length} starts`);
-  const floor = new Floor(grid, 'open-cells');
+  const floor = new GridFloor(grid, 'open-cells');
   const startSpots = Int32Array.from(starts, (start, i) => floor.spotAt(start, `starts[${i}]`));
   const goalSpots = Int32Array.from(goals, (goal, i) => floor.spotAt(goal, `goals[${i}]`));
   if (startSpots.includes(NONE)) return undefined;
@@ -36,7 +37,7 @@ export function requireMatchable(starts: number, goals: number): void {
  * breaks ties: squared steps keep units in their order in a corridor, and squared distance keeps them side by side.
  */
 export function pairCosts(
-  floor: Floor,
+  floor: GridFloor,
   starts: Int32Array,
   goals: Int32Array,
   distancesTo: (goal: number) => Int32Array,

@@ -1,7 +1,3 @@
-import type { Point } from '../core/point.js';
-import type { Grid } from '../grid/grid.js';
-import { HEXAGONAL, lowestSetBit, STRAIGHT } from '../grid/lattice.js';
-
 /** No spot, or no unit. */
 export const NONE = -1;
 /** The distance to what cannot be reached, and the end of a stay that has none. It is still a small integer. */
@@ -13,39 +9,24 @@ export interface Adjacency {
   readonly spots: Int32Array;
 }
 
-/** A grid as numbered spots and the single steps between them: across a cell's side, or along an open link. */
+/** Single steps: the nth leads from the nth source to the nth target. */
+export interface Moves {
+  readonly sources: readonly number[];
+  readonly targets: readonly number[];
+}
+
+/** Numbered spots, each with room for one unit, and the single steps between them. */
 export class Floor {
   readonly size: number;
   readonly exits: Adjacency;
   private readonly entries: Adjacency;
-  private readonly grid: Grid;
-  private readonly spotOfCell: Int32Array;
-  private readonly cellOfSpot: number[] = [];
   private readonly frontier: Int32Array;
 
-  /** Numbering only the open cells keeps tables small; numbering all keeps the numbers the same after an edit. */
-  constructor(grid: Grid, numbering: 'open-cells' | 'all-cells') {
-    this.grid = grid;
-    this.spotOfCell = new Int32Array(grid.lattice.size).fill(NONE);
-    grid.forEachRow((rowStart) => {
-      for (let cell = rowStart; cell < rowStart + grid.width; cell++) {
-        if (numbering === 'all-cells' || this.isOpen(cell)) this.spotOfCell[cell] = this.cellOfSpot.push(cell) - 1;
-      }
-    });
-    this.size = this.cellOfSpot.length;
-    this.frontier = new Int32Array(this.size);
-    const { sources, targets } = this.listSteps();
-    this.exits = group(this.size, sources, targets);
-    this.entries = group(this.size, targets, sources);
-  }
-
-  /** The spot of a caller's cell, checked; `NONE` if it has no number. */
-  spotAt(point: Point, name: string): number {
-    return this.spotOfCell[this.grid.lattice.cellOf(point, name)];
-  }
-
-  pointOf(spot: number): Point {
-    return this.grid.lattice.pointOf(this.cellOfSpot[spot]);
+  constructor(size: number, { sources, targets }: Moves) {
+    this.size = size;
+    this.frontier = new Int32Array(size);
+    this.exits = group(size, sources, targets);
+    this.entries = group(size, targets, sources);
   }
 
   exitCount(spot: number): number {
@@ -85,42 +66,6 @@ export class Floor {
       }
     }
     return distances;
-  }
-
-  private isOpen(cell: number): boolean {
-    return this.grid.terrainTable.costs[this.grid.terrainIds[cell]] < Infinity;
-  }
-
-  private listSteps(): { sources: number[]; targets: number[] } {
-    const { lattice, barred, links } = this.grid;
-    const linked = new Map<number, Set<number>>();
-    const noteLink = (from: number, to: number) => linked.set(from, (linked.get(from) ?? new Set<number>()).add(to));
-    for (const link of links.filter(({ open }) => open)) {
-      const [from, to] = [lattice.cellOf(link.from, 'from'), lattice.cellOf(link.to, 'to')];
-      noteLink(from, to);
-      if (!link.oneWay) noteLink(to, from);
-    }
-    const sources: number[] = [];
-    const targets: number[] = [];
-    const addStep = (spot: number, cell: number) => {
-      if (!this.isOpen(cell)) return;
-      sources.push(spot);
-      targets.push(this.spotOfCell[cell]);
-    };
-    for (const [spot, cell] of this.cellOfSpot.entries()) {
-      if (!this.isOpen(cell)) continue;
-      const linkEnds = linked.get(cell);
-      const ways =
-        (lattice.isHexagonal ? HEXAGONAL : STRAIGHT) & ~((barred.get(cell) ?? 0) >> 8) & ~this.grid.thinSidesOf(cell);
-      for (let left = ways; left !== 0; left &= left - 1) {
-        const direction = lowestSetBit(left);
-        const neighbour = lattice.neighbour(cell, direction);
-        const mayEnter = !(((barred.get(neighbour) ?? 0) >> direction) & 1);
-        if (mayEnter && !linkEnds?.has(neighbour)) addStep(spot, neighbour);
-      }
-      if (linkEnds) for (const end of linkEnds) addStep(spot, end);
-    }
-    return { sources, targets };
   }
 }
 

@@ -25,47 +25,74 @@ interface Position {
   combinations: number;
 }
 
-/** Some collision-free plan, or why there is none. */
-export function findFirstPlan(task: Task): Route[] | 'deadlock' | 'over-limit' {
-  const { starts, goals, distances, random, budget } = task;
-  const pibt = new Pibt(task);
-  const march = marchInStep(task, pibt);
-  if (march) return march;
-  const furthestFirst = starts.map((_, unit) => unit);
-  furthestFirst.sort((a, b) => distances[b][starts[b]] - distances[a][starts[a]] || a - b);
-  const known = new Map<number, Position>();
+export class Lacam {
+  private readonly task: Task;
+  private readonly pibt: Pibt;
+  private readonly march: Route[] | undefined;
+  private readonly furthestFirst: Int32Array;
+  private readonly known = new Map<number, Position>();
+  private readonly root: Position;
+  private readonly stack: Position[];
+  /** The position from which the fewest steps are left, were each unit alone. */
+  private nearest: { position?: Position; stepsLeft: number } = { stepsLeft: Infinity };
 
-  const positionAt = (spots: Int32Array, parent: Position | undefined): Position => {
+  constructor(task: Task) {
+    const { starts, distances } = task;
+    this.task = task;
+    this.pibt = new Pibt(task);
+    this.march = marchInStep(task, this.pibt);
+    this.furthestFirst = starts.map((_, unit) => unit);
+    this.furthestFirst.sort((a, b) => distances[b][starts[b]] - distances[a][starts[a]] || a - b);
+    this.root = this.positionAt(starts, undefined);
+    this.stack = [this.root];
+  }
+
+  /** Some collision-free plan, or why there is none. After 'over-limit', it goes on with more budget. */
+  run(): Route[] | 'deadlock' | 'over-limit' {
+    const { task, pibt, stack } = this;
+    const { goals, random, budget } = task;
+    if (this.march) return this.march;
+    while (stack.length > 0) {
+      const position = stack[stack.length - 1];
+      if (isSame(position.spots, goals)) return routesOf(stepsTo(position));
+      if (budget.left <= 0) return 'over-limit';
+      if (position.dictated > goals.length) {
+        stack.pop();
+        continue;
+      }
+      pibt.begin(position.spots);
+      if (!dictateNextMoves(task, pibt, position) || !pibt.complete(position.order)) continue;
+      const next = this.positionAt(pibt.next, position);
+      const isNew = next.dictated === 0;
+      if (next !== position) stack.push(!isNew && random.next() < RESTART_CHANCE ? this.root : next);
+    }
+    return 'deadlock';
+  }
+
+  /** The plan that gets nearest to the goals, of those seen so far. */
+  nearestPlan(): Route[] {
+    return routesOf(stepsTo(this.nearest.position ?? this.root));
+  }
+
+  private positionAt(spots: Int32Array, parent: Position | undefined): Position {
+    const { known, furthestFirst } = this;
+    const { goals, distances, budget } = this.task;
     const hash = hashOf(spots);
     const twin = known.get(hash);
     for (let other = twin; other; other = other.twin) if (isSame(other.spots, spots)) return other;
     const order = new Int32Array(spots.length);
-    let count = 0;
-    for (const unit of parent?.order ?? furthestFirst) if (spots[unit] !== goals[unit]) order[count++] = unit;
+    let [count, stepsLeft] = [0, 0];
+    for (const unit of parent?.order ?? furthestFirst) {
+      if (spots[unit] !== goals[unit]) order[count++] = unit;
+      stepsLeft += distances[unit][spots[unit]];
+    }
     for (const unit of furthestFirst) if (spots[unit] === goals[unit]) order[count++] = unit;
     const position = { spots: spots.slice(), order, parent, twin, hash, dictated: 0, combination: 0, combinations: 1 };
     known.set(hash, position);
+    if (stepsLeft < this.nearest.stepsLeft) this.nearest = { position, stepsLeft };
     budget.left -= WORK_PER_POSITION;
     return position;
-  };
-
-  const root = positionAt(starts, undefined);
-  const stack = [root];
-  while (stack.length > 0) {
-    const position = stack[stack.length - 1];
-    if (isSame(position.spots, goals)) return routesOf(stepsTo(position), goals);
-    if (budget.left <= 0) return 'over-limit';
-    if (position.dictated > starts.length) {
-      stack.pop();
-      continue;
-    }
-    pibt.begin(position.spots);
-    if (!dictateNextMoves(task, pibt, position) || !pibt.complete(position.order)) continue;
-    const next = positionAt(pibt.next, position);
-    const isNew = next.dictated === 0;
-    if (next !== position) stack.push(!isNew && random.next() < RESTART_CHANCE ? root : next);
   }
-  return 'deadlock';
 }
 
 /**
@@ -81,7 +108,7 @@ function marchInStep({ floor, starts, goals, distances }: Task, pibt: Pibt): Rou
     }
     now = pibt.next.slice();
   }
-  return routesOf(steps, goals);
+  return routesOf(steps);
 }
 
 /** Reads the combination as one digit for each dictated unit, and counts on. Returns whether those moves can be made. */
@@ -123,8 +150,8 @@ function stepsTo(end: Position): Int32Array[] {
   return steps.reverse();
 }
 
-function routesOf(steps: readonly Int32Array[], goals: Int32Array): Route[] {
-  return Array.from(goals, (goal, unit) => {
+function routesOf(steps: readonly Int32Array[]): Route[] {
+  return Array.from(steps[steps.length - 1], (goal, unit) => {
     let arrival = steps.length - 1;
     while (arrival > 0 && steps[arrival - 1][unit] === goal) arrival--;
     return new Int32Array(arrival + 1).map((_, step) => steps[step][unit]);

@@ -56,10 +56,14 @@ export class Pibt {
 
   /** Sends a unit to a spot, unless it would meet another there or on the way. */
   claim(unit: number, spot: number): boolean {
-    const other = this.occupant[spot];
-    if (this.claimant[spot] !== NONE || (other !== NONE && this.next[other] === this.now[unit])) return false;
+    const { occupant, now, next } = this;
+    if (this.claimant[spot] !== NONE) return false;
+    for (let other = occupant[spot]; other !== NONE && other !== unit; other = occupant[next[other]]) {
+      if (next[other] === now[unit]) return false;
+      if (!this.task.isOneByOne || next[other] === NONE || next[other] === now[other]) break;
+    }
     this.claimant[spot] = unit;
-    this.next[unit] = spot;
+    next[unit] = spot;
     return true;
   }
 

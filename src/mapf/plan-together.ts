@@ -13,9 +13,10 @@ import { describe } from '../core/text.js';
 import { type Grid, requireBounded } from '../grid/grid.js';
 import type { Reason } from '../path/contract.js';
 import { cheapestMatching, pairCosts, requireMatchable } from './assign-goals.js';
-import { Floor, NEVER, NONE } from './floor.js';
+import { NEVER, NONE } from './floor.js';
+import { GridFloor } from './grid-floor.js';
 import { improvePlan } from './improve.js';
-import { findFirstPlan } from './lacam.js';
+import { Lacam } from './lacam.js';
 import type { Route } from './task.js';
 
 /** One unit's start and goal. Errors quote its `name`, if it has one. */
@@ -74,7 +75,7 @@ export function planTogether(grid: Grid, units: readonly Journey[], options: Tog
   requireDistinct(grid, units, 'to');
   if (requireBoolean(anyGoal, 'options.anyGoal')) requireMatchable(units.length, units.length);
 
-  const floor = new Floor(grid, 'open-cells');
+  const floor = new GridFloor(grid, 'open-cells');
   if (floor.size * units.length > MOST_TABLE_ENTRIES) {
     const problem = `${units.length} units times ${floor.size} open cells is past the limit of ${MOST_TABLE_ENTRIES}`;
     throw new WaywiseError('limit-exceeded', `${problem}; plan for fewer units, or use a Crowd`);
@@ -98,7 +99,7 @@ export function planTogether(grid: Grid, units: readonly Journey[], options: Tog
   if (stepsAlone.includes(NEVER)) return { status: 'none', reason: 'unreachable', unit: stepsAlone.indexOf(NEVER) };
 
   const task = { floor, starts, goals, distances, random, budget };
-  const firstPlan = findFirstPlan(task);
+  const firstPlan = new Lacam(task).run();
   if (typeof firstPlan === 'string') return { status: 'none', reason: firstPlan };
   budget.left = Math.min(budget.left, improveWork);
   const routes = budget.left > 0 ? improvePlan(task, firstPlan) : firstPlan;
@@ -128,7 +129,7 @@ function requireDistinct(grid: Grid, units: readonly Journey[], end: 'from' | 't
 }
 
 /** A big plan visits each cell many times, so the routes share one frozen point for it. */
-function toCells(floor: Floor, routes: readonly Route[]): Point[][] {
+function toCells(floor: GridFloor, routes: readonly Route[]): Point[][] {
   const points = new Array<Point | undefined>(floor.size);
   const length = routes.reduce((longest, route) => Math.max(longest, route.length), 0);
   return routes.map((route) =>

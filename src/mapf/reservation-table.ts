@@ -6,7 +6,8 @@ import type { Codec, Stateful, StateVisitor } from '../core/state.js';
 import { loadState, saveState } from '../core/state-snapshot.js';
 import { type Grid, requireBounded } from '../grid/grid.js';
 import type { Reason } from '../path/contract.js';
-import { Floor, NEVER, NONE } from './floor.js';
+import { NEVER, NONE } from './floor.js';
+import { GridFloor } from './grid-floor.js';
 import { IntervalSearch } from './interval-search.js';
 import type { Route } from './task.js';
 import { firstStayFrom, forEachStay, type Stay, Timetable } from './timetable.js';
@@ -58,7 +59,7 @@ export class ReservationTable implements Stateful {
   /** Copies that never change, made when frames need them. The bookings are in the order of their units. */
   private sharedCapacities: ReadonlyMap<number, number> | undefined;
   private listed: readonly Booking[] | undefined;
-  private floor: Floor;
+  private floor: GridFloor;
   private search: IntervalSearch;
   private floorRevision: number;
 
@@ -67,7 +68,7 @@ export class ReservationTable implements Stateful {
     this.grid = requireBounded(grid, 'grid', 'a reservation table');
     const { capacity = 1 } = requireOptions(options, 'options', ['capacity']);
     this.capacity = requireInteger(capacity, 'options.capacity', 1);
-    this.floor = new Floor(grid, 'all-cells');
+    this.floor = new GridFloor(grid, 'all-cells');
     this.floorRevision = grid.revision;
     this.full = new Timetable(this.floor.size);
     this.search = new IntervalSearch(this.floor, this.full);
@@ -225,7 +226,7 @@ export class ReservationTable implements Stateful {
 
   private followEdits(): void {
     if (this.floorRevision === this.grid.revision) return;
-    this.floor = new Floor(this.grid, 'all-cells');
+    this.floor = new GridFloor(this.grid, 'all-cells');
     this.search = new IntervalSearch(this.floor, this.full);
     this.floorRevision = this.grid.revision;
   }

@@ -15,6 +15,8 @@ export interface Task {
   readonly distances: readonly Int32Array[];
   readonly random: Random;
   readonly budget: Budget;
+  /** Whether a unit waits until the one ahead has gone, so that a ring of them cannot all move on at once. */
+  readonly isOneByOne?: boolean;
 }
 
 /** A unit's spot at each step, up to its last arrival. */
