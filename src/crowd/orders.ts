@@ -94,7 +94,10 @@ export function send(crowd: CrowdState, row: number, query: Query): number {
   const old = agents.query[row];
   const errand = agents.errand[row];
   const own = agents.orderedQuery(row);
-  if (!own || !isSameQuery(own, query)) agents.orderedAt[row] = crowd.time;
+  if (!own || !isSameQuery(own, query)) {
+    agents.orderedAt[row] = crowd.time;
+    agents.rests[row] = agents.untangleAt[row] = 0;
+  }
   // One that is told the same in every frame would never get out of the way.
   if (errand?.query && errand.comer !== NONE && !errand.blockers && isSameQuery(errand.query, query)) {
     const request = agents.request[row];

@@ -30,7 +30,7 @@ import { steer } from './corridor/steering.js';
 import { followGround, mobilityOf, survey } from './ground.js';
 import { crossOn, enterLink } from './links.js';
 import { searchBudgetOf } from './options.js';
-import { noticePassage } from './passages/noticing.js';
+import { noticePassage, noticeTangle } from './passages/noticing.js';
 import { isHeldBack, sortPassages } from './passages/sorting.js';
 import { ARRIVED, MOVING, NO_ROUTE, NONE, PRESSES, STUCK, YIELDS } from './state/agent-table.js';
 import type { CrowdState } from './state/crowd-state.js';
@@ -88,8 +88,10 @@ export function advance(crowd: CrowdState, avoidance: Avoidance, dt: number): vo
   crowd.landed = [];
   near.index();
   turnGates(crowd);
-  crowd.searches.step(searchBudgetOf(crowd.settings, count), crowd.editWork, (row, request, result) =>
-    (request.purpose === 'room' ? startErrand : receive)(crowd, row, request, result),
+  crowd.spareSearch = crowd.searches.step(
+    searchBudgetOf(crowd.settings, count),
+    crowd.editWork,
+    (row, request, result) => (request.purpose === 'room' ? startErrand : receive)(crowd, row, request, result),
   );
   crowd.editWork = 0;
   sortPassages(crowd);
@@ -152,6 +154,8 @@ function look(crowd: CrowdState, row: number): void {
   const { agents, time } = crowd;
   const corridor = agents.corridor[row];
   const errand = agents.errand[row];
+  const isPlanned = time < agents.plannedUntil[row];
+  if (isPlanned && agents.state[row] !== MOVING) return;
   if (errand && agents.state[row] !== MOVING) {
     finishErrand(crowd, row, errand);
     return;
@@ -162,11 +166,12 @@ function look(crowd: CrowdState, row: number): void {
     return;
   }
   if (isHeldBack(crowd, row)) return;
-  if (corridor && agents.isUnderway(row) && agents.mobility[row] > 0) mindGates(crowd, row, corridor);
+  if (corridor && agents.isUnderway(row) && agents.mobility[row] > 0 && !isPlanned) mindGates(crowd, row, corridor);
   else agents.awaitsTurn[row] = 0;
   if (agents.awaitsRoute(row)) return;
   if (!agents.request[row] && time >= agents.refreshAt[row]) refresh(crowd, row);
   if (!corridor || agents.mobility[row] === 0) return;
+  noticeTangle(crowd, row);
   if (time >= agents.passageLookAt[row] && agents.isUnderway(row)) noticePassage(crowd, row, corridor);
   if (agents.comer[row] !== NONE) {
     if (agents.isUnderway(row)) considerDetour(crowd, row, corridor);
@@ -202,7 +207,7 @@ function look(crowd: CrowdState, row: number): void {
   agents.hasStrayed[row] = 0;
   if (!agents.isUnderway(row)) return;
   watchBlockers(crowd, row);
-  considerDetour(crowd, row, corridor);
+  if (!isPlanned) considerDetour(crowd, row, corridor);
 }
 
 /** Forgets those who are no longer in the way. Where one of them had stood, there may now be a better way. */
@@ -291,9 +296,12 @@ function review(crowd: CrowdState, row: number, dt: number): void {
   if (isDodging || agents.comer[row] !== NONE || velocityX !== desiredX || velocityY !== desiredY)
     agents.hasStrayed[row] = 1;
   const yields = (agents.contacts[row] & YIELDS) !== 0;
-  const isPressed = agents.isBackingOff[row] || (yields && crowd.time - agents.flowedAt[row] > JAM_SECONDS);
+  const isDrivenBack =
+    agents.isUnderway(row) && agents.pace[row] < 0 && crowd.time - agents.gainedAt[row] > JAM_SECONDS;
+  const isJammed = crowd.time - agents.flowedAt[row] > JAM_SECONDS || isDrivenBack;
+  const isPressed = agents.isBackingOff[row] || (yields && isJammed);
   agents.pressedSeconds[row] = Math.max(0, agents.pressedSeconds[row] + (isPressed ? dt : -dt));
-  if (yields) considerGivingWay(crowd, row);
+  if (yields && crowd.time >= agents.plannedUntil[row]) considerGivingWay(crowd, row);
   if (desired === 0 || (agents.state[row] === ARRIVED && desired < negligible)) rest(agents, row);
   else recordPace(crowd, row, (velocityX * desiredX + velocityY * desiredY) / desired, dt);
   const corridor = agents.corridor[row];
@@ -312,8 +320,10 @@ function judge(crowd: CrowdState, row: number, corridor: Corridor, dt: number): 
     arrive(crowd, row, corridor);
   } else if (recordGain(crowd, row, left, dt)) agents.state[row] = MOVING;
   else if (agents.stalledSeconds[row] >= crowd.settings.stuckAfter) {
-    // It is stuck only once a search for another way has come to nothing.
-    if (agents.lastResorts[row] > 0 && !agents.seeksWayRound(row)) reportStuck(crowd, row);
+    // It is stuck only once a search for another way, and for a joint plan, has come to nothing.
+    const hasHope =
+      agents.seeksWayRound(row) || crowd.time < Math.max(agents.awaitsPlanUntil[row], agents.plannedUntil[row]);
+    if (agents.lastResorts[row] > 0 && !hasHope) reportStuck(crowd, row);
   }
 }
 

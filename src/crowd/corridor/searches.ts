@@ -80,13 +80,14 @@ export class Searches {
     this.agents.request[row] = undefined;
   }
 
-  /** Spends a slice's budget. What edits have cost comes out of the refreshes' share, but leaves them half of it. */
-  step(budget: number, editWork: number, deliver: (row: number, request: Request, result: PathResult) => void): void {
+  /** Spends a slice's budget. What edits have cost comes out of the refreshes' share, but leaves them half of it. Returns the rest. */
+  step(budget: number, editWork: number, deliver: (row: number, request: Request, result: PathResult) => void): number {
     const { queue, agents } = this;
     const factor = this.workFactor;
     const forRefreshes = Math.max((budget * REFRESH_SHARE) / 2, budget * REFRESH_SHARE - editWork);
-    for (let left = budget; left > 0 && queue.size > 0; ) {
-      if (queue.size === this.refreshes && left < Infinity && left <= budget - forRefreshes) return;
+    let left = budget;
+    while (left > 0 && queue.size > 0) {
+      if (queue.size === this.refreshes && left < Infinity && left <= budget - forRefreshes) break;
       const portion = left < Infinity ? Math.min(left, PORTION * Math.sqrt(factor)) : left;
       left = left < Infinity ? left - portion : 0;
       for (const { id, result } of queue.step(portion / factor)) {
@@ -97,6 +98,7 @@ export class Searches {
         left -= workOf(result, agents.radius[row], factor);
       }
     }
+    return Math.max(0, left);
   }
 
   get workFactor(): number {

@@ -1,5 +1,6 @@
 // A passage is surveyed only when some agents need it to be, and again when the map or their number has changed.
 import { type Bounds, distance, distanceToBounds, type Point } from '../../core/point.js';
+import { isSettledShort } from '../arrival/arrival.js';
 import { destinationOf, mayConcern, sharesGoal } from '../arrival/destinations.js';
 import { boundsOf, type Corridor } from '../corridor/corridor.js';
 import { comesWithin, someLeg } from '../corridor/following.js';
@@ -7,7 +8,7 @@ import { isInNarrows, isSingleFileAt } from '../ground.js';
 import { NONE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import { MOST_PASSAGES } from '../state/passage-table.js';
-import { isUnruly, WORK_PER_GLANCE } from './members.js';
+import { isUnruly, takesOrders, WORK_PER_GLANCE, yields } from './members.js';
 import { LONGEST_WAIT } from './sequence.js';
 import { MOST_COUNTED, type Survey, type SurveyNode, startSurvey } from './survey.js';
 
@@ -16,6 +17,8 @@ const NOTICE_SECONDS = 1;
 /** In radii: the width within which a goal may be in a passage, and how far from it others matter. */
 const CRAMPED = 8;
 const LONGEST = 150;
+/** How often one may leave its goal for others, where they could be sorted, before it counts as caught. */
+const YARD_RETURNS = 2;
 /** The work that a question to the map counts as, and a test of a corridor against a place. */
 const WORK_PER_CHECK = 15;
 const WORK_PER_TEST = 1;
@@ -39,7 +42,48 @@ export function noticePassage(crowd: CrowdState, row: number, { end }: Corridor)
   if (survey ? survey.frontier.length === 0 && !isOutgrown : passages.count === MOST_PASSAGES) return;
   agents.sortedUntil[row] = time + NOTICE_SECONDS;
   if (survey?.frontier.length) return;
-  const index = survey ? known : passages.addRow();
+  if (passages.tangle[known] === undefined)
+    beginSurvey(crowd, survey ? known : passages.addRow(), row, other, place, ahead.length + 1);
+}
+
+/** Whether an agent gets nowhere by pushing and giving way. Where there is a yard, those get longer to work. */
+export function isCaught({ agents, time, settings }: CrowdState, row: number, hasYard: boolean): boolean {
+  if (time < Math.max(agents.untangleAt[row], agents.plannedUntil[row]) || agents.isCutOff[row]) return false;
+  const isOffGoal = agents.errand[row] !== undefined || agents.isShort[row] === 1;
+  const isCaughtIn = (passage: boolean) => {
+    if (isOffGoal && agents.returns[row] > (passage ? YARD_RETURNS : 0)) return true;
+    if (isSettledShort(agents, row)) return !agents.wasGoalTaken[row] && !agents.query[row]?.range;
+    if (passage) return agents.isUnderway(row) && agents.stalledSeconds[row] > settings.stuckAfter / 2;
+    const isPressed = agents.isUnderway(row) && agents.contacts[row] !== 0;
+    return agents.errandFor(row) >= 0 || (isPressed && time - agents.gainedAt[row] > NOTICE_SECONDS);
+  };
+  return isCaughtIn(hasYard) && takesOrders(agents, row, time);
+}
+
+/** Starts a survey round an agent who is caught with another in single file. It is not stuck until that has been tried. */
+export function noticeTangle(crowd: CrowdState, row: number): void {
+  const { agents, passages, near, time } = crowd;
+  if (crowd.spareWork <= 0 || !isCaught(crowd, row, true)) return;
+  const place = agents.place(row);
+  const known = passages.survey.slice(0, passages.count).some((survey) => covers(crowd, survey as Survey, place));
+  crowd.spareWork -= WORK_PER_CHECK;
+  const other = near.around(row, place, 2 * agents.radius[row]).find((one) => yields(crowd, one, row)) ?? row;
+  if (!known && (passages.count === MOST_PASSAGES || !isSingleFileAt(agents, row, other, place))) {
+    agents.untangleAt[row] = time + NOTICE_SECONDS;
+    return;
+  }
+  if (!known) beginSurvey(crowd, passages.addRow(), row, other, place, MOST_COUNTED);
+  agents.awaitsPlanUntil[row] = time + NOTICE_SECONDS;
+}
+
+function beginSurvey(
+  { agents, passages, time }: CrowdState,
+  index: number,
+  row: number,
+  other: number,
+  place: Point,
+  count: number,
+) {
   const [slim, wide] = agents.radius[row] < agents.radius[other] ? [row, other] : [other, row];
   passages.pathfinder[index] = agents.pathfinder[row];
   passages.usedAt[index] = passages.flowedAt[index] = time;
@@ -47,7 +91,7 @@ export function noticePassage(crowd: CrowdState, row: number, { end }: Corridor)
     radius: agents.radius[wide],
     wallMargin: agents.wallMargin[wide],
     slimmest: agents.radius[slim],
-    count: ahead.length + 1,
+    count,
     from: agents.place(row),
   });
 }

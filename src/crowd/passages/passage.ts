@@ -4,7 +4,7 @@ import { type Bounds, distance, distanceToBounds, type Point } from '../../core/
 import { nearestOnSegment, shareAlong } from '../../core/segment.js';
 import type { Pathfinder } from '../../path/contract.js';
 import { boundsOf } from '../corridor/corridor.js';
-import { enoughYard, type Survey, sizeOf } from './survey.js';
+import { enoughYard, neighboursOf, type Survey, sizeOf } from './survey.js';
 
 /** Where a body is in a passage, or before it. */
 export interface Station {
@@ -162,14 +162,7 @@ export class Passage {
   private shortestWays(isOutside: readonly boolean[]): number[][] {
     const { parents, depths, mouths } = this;
     const { nodes } = this.survey;
-    const [joined, children] = [nodes.map((): number[] => []), nodes.map((): number[] => [])];
-    for (const [node, { parent, sees }] of nodes.entries()) {
-      for (const other of parent < 0 || isOutside[node] ? [] : [parent, ...sees]) {
-        if (isOutside[other]) continue;
-        joined[node].push(other);
-        joined[other].push(node);
-      }
-    }
+    const [joined, children] = [neighboursOf(nodes, (node) => isOutside[node]), nodes.map((): number[] => [])];
     const open = new MinHeap();
     const settled = new Set<number>();
     depths[mouths[0]] = 0;

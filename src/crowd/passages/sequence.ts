@@ -3,7 +3,7 @@
 import { sharesGoal } from '../arrival/destinations.js';
 import { PASSING } from '../ground.js';
 import type { CrowdState } from '../state/crowd-state.js';
-import { isUnruly, type Member } from './members.js';
+import { isUnruly, type Member, yields } from './members.js';
 import type { Passage, Station } from './passage.js';
 
 /** In seconds of walking: from how far one who is bound deeper is waited for, and how early those inside come out for it. */
@@ -79,7 +79,7 @@ export class Sequence {
     if (!member.isBound || !member.goal || !this.passage.bars(kept, member.goal)) return false;
     return (
       this.cannotPass(member, other, kept.width) &&
-      this.yields(other, member) &&
+      yields(this.crowd, other.row, member.row) &&
       !sharesGoal(this.crowd.agents, member.row, other.row)
     );
   }
@@ -88,7 +88,7 @@ export class Sequence {
   private displaces(member: Member, other: Member): boolean {
     const { passage, crowd } = this;
     const { at, goal } = member;
-    if (!member.isBound || !goal || !this.yields(other, member) || this.comesOut(other)) return false;
+    if (!member.isBound || !goal || !yields(this.crowd, other.row, member.row) || this.comesOut(other)) return false;
     const speed = crowd.agents.mobility[member.row];
     if (-at.depth / speed > other.at.depth / crowd.agents.mobility[other.row] + NOTICE_SECONDS && !other.isBound)
       return false;
@@ -120,14 +120,9 @@ export class Sequence {
     return width < (1 + PASSING) * (agents.radius[a.row] + agents.radius[b.row]);
   }
 
-  private yields({ row }: Member, comer: Member): boolean {
-    const { agents, groups } = this.crowd;
-    if (isUnruly(agents, row) || agents.priority[row] > agents.priority[comer.row]) return false;
-    return !groups.areHostile(agents.groupNumber[row], agents.groupNumber[comer.row]);
-  }
-
   private standsFirm(other: Member, member: Member): boolean {
-    if (other === member || !this.crowd.agents.isStanding(other.row) || this.yields(other, member)) return false;
+    if (other === member || !this.crowd.agents.isStanding(other.row) || yields(this.crowd, other.row, member.row))
+      return false;
     return this.cannotPass(member, other, other.at.width);
   }
 

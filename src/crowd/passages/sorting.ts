@@ -12,6 +12,7 @@ import { suspendOrder } from '../orders.js';
 import { type AgentTable, NONE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import { FILING_OUT } from '../state/records.js';
+import { untangle } from '../tangles/untangling.js';
 import { APRON, isFilingOut, isUnruly, type Member, membersOf, WORK_PER_GLANCE } from './members.js';
 import { isSuperseded } from './noticing.js';
 import { Passage } from './passage.js';
@@ -50,11 +51,11 @@ export function sortPassages(crowd: CrowdState): void {
       survey = passages.survey[row] = extendSurvey(finder, survey);
       passages.surveyedAt[row] = passages.lookAt[row] = passages.usedAt[row] = passages.flowedAt[row] = time;
     }
-    if (survey.frontier.length > 0 || isSuperseded(crowd, row)) continue;
+    if (survey.frontier.length > 0 || (passages.caught[row] === NONE && isSuperseded(crowd, row))) continue;
     const tree = passages.tree[row]?.survey === survey ? (passages.tree[row] as Passage) : new Passage(survey);
     passages.tree[row] = tree;
     passages.lookAt[row] = time + LOOK_SECONDS;
-    if (tree.mouths.length > 0) sort(crowd, row, tree);
+    if (!untangle(crowd, row, tree) && tree.mouths.length > 0) sort(crowd, row, tree);
   }
   for (let row = passages.count - 1; row >= 0; row--) if (isSpent(crowd, row)) passages.removeRow(row);
 }
@@ -62,6 +63,7 @@ export function sortPassages(crowd: CrowdState): void {
 /** Whether a passage is to be forgotten. Those who still need it start another survey. */
 function isSpent({ passages, time }: CrowdState, row: number): boolean {
   if (time - passages.usedAt[row] > KEPT_SECONDS) return true;
+  if (passages.tangle[row]) return false;
   const isFinished = passages.survey[row]?.frontier.length === 0;
   return passages.isDoubted[row] === 1 && isFinished && time - passages.surveyedAt[row] > TRUSTED_SECONDS;
 }
@@ -76,7 +78,7 @@ function sort(crowd: CrowdState, index: number, passage: Passage): void {
   const { agents, time } = crowd;
   const { radius } = passage.survey;
   const all = membersOf(crowd, passage);
-  if (!isGettingOn(crowd, index, all)) return;
+  if (all.some(({ row }) => time < agents.plannedUntil[row]) || !isGettingOn(crowd, index, all)) return;
   // Two do better by themselves wherever there is a way round.
   if (!passage.isDeadEnd && all.filter(({ goal, isInside }) => goal || isInside).length <= 2) return;
   // Through traffic has the right of way, and makes room for itself. Those whom it turns out are sorted behind it.

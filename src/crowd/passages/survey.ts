@@ -55,6 +55,19 @@ export function sizeOf(nodes: readonly SurveyNode[], yard: number): number {
   return yard < 0 ? 0 : nodes.reduce((size, node) => size + +(node.yard === yard), 0);
 }
 
+/** For each node, those that are a short straight walk away. */
+export function neighboursOf(nodes: readonly SurveyNode[], isLeftOut: (node: number) => boolean): number[][] {
+  const neighbours = nodes.map((): number[] => []);
+  for (const [node, { parent, sees }] of nodes.entries()) {
+    for (const other of parent < 0 || isLeftOut(node) ? [] : [parent, ...sees]) {
+      if (isLeftOut(other)) continue;
+      neighbours[node].push(other);
+      neighbours[other].push(node);
+    }
+  }
+  return neighbours;
+}
+
 /** The nodes that open ground must have to be waited in. Less is a mere junction or chamber, through which the flood goes on. */
 export function enoughYard({ count }: Survey): number {
   return 2 * count;

@@ -191,6 +191,15 @@ export class AgentTable extends Table {
   readonly rounds = this.numbers();
   readonly roundsSince = this.numbers();
 
+  // Its part in a joint plan: see tangles/untangling.ts.
+  /** Until when one says where it goes. */
+  readonly plannedUntil = this.numbers();
+  /** Until when it waits for one to be made, and so is not yet stuck. */
+  readonly awaitsPlanUntil = this.numbers();
+  /** When it may next be the cause of one, and how often that has been put off since its latest order. */
+  readonly untangleAt = this.numbers();
+  readonly rests = this.numbers(0, WHOLE);
+
   // The link that it is crossing. Its body already stands at the far end, and holds its place there.
   readonly crossing = this.values(saved.CROSSING);
   /** Infinity while the game is in charge. */
@@ -271,7 +280,7 @@ export class AgentTable extends Table {
     return errand ? errand.query : this.query[row];
   }
 
-  /** The id of the comer for whom it is on an errand, or `FILING_OUT`. `NONE` on its own order, or the way back to that. */
+  /** The id of the comer for whom it is on an errand, `FILING_OUT` or `UNTANGLING`. `NONE` on its own order, or the way back to that. */
   errandFor(row: number): number {
     return this.errand[row]?.comer ?? NONE;
   }

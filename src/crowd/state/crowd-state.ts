@@ -47,6 +47,8 @@ export class CrowdState {
   // These last for one slice of a step.
   /** The work that is left for what can wait, in the units of a search. One who finds none tries again later. */
   spareWork = 0;
+  /** What the routes have left of the search budget. */
+  spareSearch = 0;
   /** The work that taking in the map's edits has cost before it. */
   editWork = 0;
   /** The rows of those who cannot be moved, of those on links, and of those who took a link in this slice. */

@@ -2,8 +2,10 @@ import { requireArray, requireInteger, requireNonNegative, requirePositive } fro
 import { readPoint } from '../../core/point.js';
 import type { Passage } from '../passages/passage.js';
 import { MOST_NODES, type Survey } from '../passages/survey.js';
+import { NONE } from './agent-table.js';
 import { copiedBy, NAME } from './records.js';
 import { Table, within } from './table.js';
+import { PROGRESS, SCHEDULE, TANGLE } from './tangle-records.js';
 
 export const MOST_PASSAGES = 64;
 
@@ -45,4 +47,17 @@ export class PassageTable extends Table {
   readonly fewestAway = this.numbers(Infinity, within(0, Infinity));
   /** When any was last seen walking. */
   readonly flowedAt = this.numbers();
+
+  // Its joint plan: see tangles/untangling.ts.
+  /** The id of the one for whose sake it is made. */
+  readonly caught = this.numbers(NONE, within(NONE, Number.MAX_SAFE_INTEGER, true));
+  readonly tangle = this.values(TANGLE);
+  /** The work that its search has had. */
+  readonly work = this.numbers(0, within(0));
+  readonly schedule = this.values(SCHEDULE);
+  /** By piece: how many of its visits are over. */
+  readonly progress = this.values(PROGRESS);
+  /** The fewest steps that were left at the start of any plan, and how many have been made since. */
+  readonly leastLeft = this.numbers(Infinity, within(0, Infinity));
+  readonly vainPlans = this.numbers();
 }

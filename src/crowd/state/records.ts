@@ -63,6 +63,8 @@ export type Asking = Omit<Request, 'id' | 'order' | 'from'>;
 
 /** In place of a comer's id: the errand leads out of a passage whose agents are being put in order. */
 export const FILING_OUT = -2;
+/** The same for an errand that is part of a joint plan. */
+export const UNTANGLING = -3;
 
 /** The order of an agent that has gone to make room for another, as it stood then. */
 export interface Errand {
@@ -155,7 +157,7 @@ export const ERRAND: Codec<Errand, Omit<Errand, 'query'> & { query?: SavedQuery 
     end: end && readPoint(end, `${name}.end`),
     reason: reason && REASON.load(reason, name),
     blockers: blockers && readBlockers(blockers, `${name}.blockers`),
-    comer: requireInteger(comer, `${name}.comer`, FILING_OUT),
+    comer: requireInteger(comer, `${name}.comer`, UNTANGLING),
     order: requireInteger(order, `${name}.order`),
     passedAt: requireFinite(passedAt, `${name}.passedAt`),
   }),

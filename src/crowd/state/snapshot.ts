@@ -66,7 +66,16 @@ export function checkCount({ agents, count }: SavedCrowd): void {
 export function checkPassages({ passages, finders }: CrowdState): void {
   for (let index = 0; index < passages.count; index++) {
     pickNamed(finders, passages.pathfinder[index], 'passages.pathfinder');
-    if (!passages.survey[index]) refuse(passages.survey[index], 'passages.survey', 'every passage has one');
+    const [survey, tangle, schedule] = [passages.survey[index], passages.tangle[index], passages.schedule[index]];
+    if (!survey) refuse(survey, 'passages.survey', 'every passage has one');
+    for (const { node } of tangle?.pieces.flatMap(({ from, to }) => [from, to ?? from]) ?? []) {
+      requireInteger(node, 'a node in passages.tangle', 0, survey.nodes.length - 1);
+    }
+    const progress = passages.progress[index] ?? [];
+    const fits = (visits: readonly unknown[], piece: number) => progress[piece] <= visits.length;
+    if (schedule && (schedule.visits.length !== tangle?.pieces.length || !schedule.visits.every(fits))) {
+      refuse(schedule, 'passages.schedule', 'it does not fit its tangle and progress');
+    }
   }
 }
 

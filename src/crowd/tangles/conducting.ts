@@ -1,0 +1,91 @@
+// Walks agents through a schedule. Each is sent on errands from spot to spot, as far as those before it have made way.
+import { distance, type Point } from '../../core/point.js';
+import { readQuery } from '../../path/query.js';
+import { isHome } from '../arrival/arrival.js';
+import { stopGivingWay } from '../avoidance/giving-way.js';
+import { endErrand } from '../avoidance/making-room.js';
+import { restartProgress } from '../avoidance/progress.js';
+import { plan } from '../corridor/routing.js';
+import { suspendOrder } from '../orders.js';
+import { type AgentTable, MOVING, NONE } from '../state/agent-table.js';
+import type { CrowdState } from '../state/crowd-state.js';
+import { UNTANGLING } from '../state/records.js';
+import type { Schedule } from './schedule.js';
+
+/** In seconds: how long an agent is held without hearing more, and how long one may walk without a gain. */
+const HOLDS_SECONDS = 1;
+const STALL_SECONDS = 1.5;
+/** How many visits ahead an agent is sent. */
+const LOOK_AHEAD = 6;
+/** A route would leave out a way round. So it only spans visits whose ends are this share of their length apart. */
+const STRAIGHT = 0.72;
+/** In radii: on a spot, and so far off it that the order of the visits is in doubt. */
+const ON_SPOT = 0.5;
+const OFF_SPOT = 3;
+
+/** Takes a piece's turn, and notes in `progress` how many of its visits are over. False if it is kept from walking on. */
+export function conduct(
+  crowd: CrowdState,
+  row: number,
+  schedule: Schedule,
+  progress: number[],
+  piece: number,
+): boolean {
+  const { agents, time } = crowd;
+  const visits = schedule.visits[piece];
+  const pointOf = (visit: number) => schedule.spots[visits[visit][0]];
+  const apart = (visit: number) => agents.distanceTo(row, pointOf(visit)) / agents.radius[row];
+  const first = progress[piece];
+  let last = first;
+  for (let walked = 0; last + 1 < visits.length && last < first + LOOK_AHEAD; last++) {
+    const [, other, visit] = visits[last + 1];
+    walked += distance(pointOf(last), pointOf(last + 1));
+    if (other !== NONE && progress[other] <= visit) break;
+    if (distance(pointOf(first), pointOf(last + 1)) < STRAIGHT * walked) break;
+    if (apart(last + 1) < apart(progress[piece])) progress[piece] = last + 1;
+  }
+  const isSent = isSentTo(agents, row, pointOf(last));
+  const isThere = apart(last) < ON_SPOT || (isSent && isHome(agents, row) && !agents.isShort[row]);
+  if (isThere) progress[piece] = last;
+  if (isThere && last + 1 === visits.length && visits[last][0] === schedule.goals[piece]) {
+    progress[piece]++;
+    release(crowd, row);
+    return true;
+  }
+  hold(crowd, row);
+  if (!isSent && (!isThere || agents.isUnderway(row))) sendTo(crowd, row, pointOf(last));
+  if (isThere) return true;
+  if (time - agents.gainedAt[row] > STALL_SECONDS) return false;
+  return agents.state[row] === MOVING || (!agents.isShort[row] && !agents.reason[row] && apart(last) < OFF_SPOT);
+}
+
+/** Keeps an agent from its own order, and from making way of its own accord. */
+export function hold({ agents, time }: CrowdState, row: number): void {
+  agents.plannedUntil[row] = agents.sortedUntil[row] = time + HOLDS_SECONDS;
+  agents.isHeldBack[row] = 1;
+  stopGivingWay(agents, row);
+}
+
+export function release(crowd: CrowdState, row: number): void {
+  const { agents } = crowd;
+  agents.plannedUntil[row] = agents.sortedUntil[row] = agents.isHeldBack[row] = 0;
+  if (agents.errandFor(row) === UNTANGLING) endErrand(crowd, row);
+  else if (!agents.isCutOff[row]) agents.awaitsTurn[row] = 0;
+}
+
+function isSentTo(agents: AgentTable, row: number, spot: Point): boolean {
+  const target = agents.errandFor(row) === UNTANGLING ? agents.query[row]?.targets[0] : undefined;
+  return target !== undefined && distance(target, spot) === 0;
+}
+
+function sendTo(crowd: CrowdState, row: number, spot: Point): void {
+  const { agents } = crowd;
+  const avoid = agents.orderedQuery(row)?.avoid;
+  // One who is walking keeps its corridor until it has the longer one.
+  if (agents.errandFor(row) !== UNTANGLING || agents.state[row] !== MOVING) {
+    suspendOrder(crowd, row, { comer: UNTANGLING, order: 0, passedAt: 0 });
+    restartProgress(crowd, row);
+  }
+  agents.query[row] = readQuery(agents.place(row), spot, { snap: 2 * agents.radius[row], avoid });
+  plan(crowd, row);
+}

@@ -1,0 +1,130 @@
+// The agents on some surveyed ground, as a sliding puzzle: where each stands, and where it has to get to.
+import { type Bounds, distance, type Point } from '../../core/point.js';
+import { destinationOf, isWithin } from '../arrival/destinations.js';
+import { pointAlong, someLeg } from '../corridor/following.js';
+import { takesOrders, WORK_PER_GLANCE, yields } from '../passages/members.js';
+import { neighboursOf, type Survey } from '../passages/survey.js';
+import type { AgentTable } from '../state/agent-table.js';
+import type { CrowdState } from '../state/crowd-state.js';
+
+/** A place, and the survey's node that is nearest to it. */
+export interface Stand {
+  readonly node: number;
+  readonly point: Point;
+}
+
+export interface Piece {
+  readonly id: number;
+  readonly from: Stand;
+  /** Its goal, or where its corridor leaves the survey. One with neither is only to get out of the way. */
+  readonly to?: Stand;
+}
+
+export interface Tangle {
+  /** That of the widest piece. */
+  readonly radius: number;
+  readonly posedAt: number;
+  readonly pieces: readonly Piece[];
+  /** The nodes that are too narrow, or taken by one who will not make way. */
+  readonly barred: readonly number[];
+}
+
+/** An agent on the surveyed ground. */
+export interface Occupant {
+  readonly row: number;
+  readonly at: Stand;
+}
+
+export const MOST_PIECES = 64;
+/** In radii: how far from a node a place is still on the surveyed ground. */
+const WIDEST = 3;
+/** A body bars the nodes within this share of two radii. */
+const PLUGGED = 0.9;
+const WORK_PER_CHECK = 5;
+
+/** Where a place of an agent's is on the surveyed ground, if it is. */
+function standAt(crowd: CrowdState, { nodes, radius }: Survey, row: number, point: Point): Stand | undefined {
+  crowd.spareWork -= WORK_PER_CHECK + WORK_PER_GLANCE * nodes.length;
+  const apart = (node: number) => distance(nodes[node].point, point);
+  const near = [...nodes.keys()].filter((node) => isWithin(nodes[node].point, point, WIDEST * radius));
+  const node = near
+    .sort((a, b) => apart(a) - apart(b))
+    .find((other) => crowd.agents.finder[row].canWalkStraight(nodes[other].point, point));
+  return node === undefined ? undefined : { node, point };
+}
+
+export function rowsWithin({ count, x, y }: AgentTable, { min, max }: Bounds): number[] {
+  const rows = [];
+  for (let row = 0; row < count; row++) {
+    if (x[row] >= min.x && x[row] <= max.x && y[row] >= min.y && y[row] <= max.y) rows.push(row);
+  }
+  return rows;
+}
+
+export function occupantAt(crowd: CrowdState, survey: Survey, row: number): Occupant | undefined {
+  const at = crowd.agents.crossing[row] ? undefined : standAt(crowd, survey, row, crowd.agents.place(row));
+  return at && { row, at };
+}
+
+/** One who is caught, and those who can be told where to go for its sake and could stand where it does. */
+export function partyOf(crowd: CrowdState, { nodes }: Survey, caught: Occupant, occupants: readonly Occupant[]) {
+  const { agents, groups, time } = crowd;
+  const { radius, groupNumber } = agents;
+  const widest = Math.max(radius[caught.row], nodes[caught.at.node].width / 2);
+  const party = [caught];
+  for (const occupant of occupants) {
+    const { row } = occupant;
+    if (row === caught.row || radius[row] > widest || !takesOrders(agents, row, time)) continue;
+    if (agents.isStanding(row) && !yields(crowd, row, caught.row)) continue;
+    if (groups.passThrough(groupNumber[row], groupNumber[caught.row])) continue;
+    if (!party.some((other) => groups.areHostile(groupNumber[row], groupNumber[other.row]))) party.push(occupant);
+  }
+  return party;
+}
+
+/** Poses the puzzle for some agents, who all have their own corridors. The others who stand there are obstacles. */
+export function pose(
+  crowd: CrowdState,
+  survey: Survey,
+  party: readonly Occupant[],
+  occupants: readonly Occupant[],
+): Tangle {
+  const { agents, time } = crowd;
+  const { nodes } = survey;
+  const radius = Math.max(...party.map(({ row }) => agents.radius[row]));
+  const isFirm = ({ row, at }: Occupant) =>
+    agents.isStanding(row) && party.every((own) => own.row !== row) && crowd.near.meets(party[0].row, at.point, row);
+  const firm = occupants.filter(isFirm);
+  const isBarred = nodes.map(
+    ({ point, width }) =>
+      width < 2 * PLUGGED * radius ||
+      firm.some(({ row, at }) => isWithin(point, at.point, PLUGGED * (radius + agents.radius[row]))),
+  );
+  for (const { at } of party) isBarred[at.node] = false;
+  const neighbours = neighboursOf(nodes, (node) => isBarred[node]);
+  crowd.spareWork -= nodes.length * (1 + WORK_PER_GLANCE * firm.length);
+  const pieces = party.map(({ row, at }): Piece => {
+    const end = destinationOf(agents, row);
+    const goal = end && standAt(crowd, survey, row, end);
+    const to = goal && !isBarred[goal.node] ? goal : end && exitOf(crowd, survey, neighbours, { row, at });
+    return { id: agents.id[row], from: at, ...(to && { to }) };
+  });
+  return { radius, posedAt: time, pieces, barred: [...nodes.keys()].filter((node) => isBarred[node]) };
+}
+
+/** Follows an agent's corridor from node to node, for as long as there are any beside it. */
+function exitOf(crowd: CrowdState, { nodes, radius }: Survey, neighbours: readonly number[][], { row, at }: Occupant) {
+  if (!crowd.agents.isUnderway(row)) return undefined;
+  let { node } = at;
+  someLeg(crowd.agents, row, (from, to, isLink) => {
+    for (let along = 0; !isLink && along < distance(from, to) + radius; along += radius) {
+      const point = pointAlong(from, to, Math.min(along, distance(from, to)));
+      const apart = (other: number) => distance(nodes[other].point, point);
+      node = neighbours[node].reduce((nearest, other) => (apart(other) < apart(nearest) ? other : nearest), node);
+      crowd.spareWork -= WORK_PER_GLANCE * neighbours[node].length;
+      if (apart(node) > WIDEST * radius) return true;
+    }
+    return isLink;
+  });
+  return { node, point: nodes[node].point };
+}

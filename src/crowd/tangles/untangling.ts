@@ -1,0 +1,153 @@
+// With no yard to be sorted in, agents can change places only at junctions, and each such move undoes another. So those
+// who are caught stand still while one plan is made for them all, and then walk it.
+import { endErrand } from '../avoidance/making-room.js';
+import { isUnruly, takesOrders, WORK_PER_GLANCE } from '../passages/members.js';
+import { isCaught } from '../passages/noticing.js';
+import type { Passage } from '../passages/passage.js';
+import type { Survey } from '../passages/survey.js';
+import { NONE } from '../state/agent-table.js';
+import type { CrowdState } from '../state/crowd-state.js';
+import type { PassageTable } from '../state/passage-table.js';
+import { conduct, hold, release } from './conducting.js';
+import type { Schedule } from './schedule.js';
+import { solve } from './solving.js';
+import { MOST_PIECES, type Occupant, occupantAt, partyOf, pose, rowsWithin, type Tangle } from './tangle.js';
+
+/** After so many plans that got no further, agents are left to themselves: for these seconds, and twice as long each time. */
+const MOST_VAIN_PLANS = 4;
+const REST_SECONDS = 15;
+const MOST_DOUBLINGS = 6;
+/** The seconds after which one who had to wait for another plan asks again. */
+const RETRY_SECONDS = 1;
+/** A search gets what the routes have left of a slice's budget, within these bounds. */
+const LEAST_WORK = 500;
+const MOST_WORK = 50_000;
+/** The work that looking after a piece counts as. */
+const WORK_PER_PIECE = 3;
+
+/** Takes the next step with a passage's tangle, or looks for one. Says whether there is any. */
+export function untangle(crowd: CrowdState, index: number, passage: Passage): boolean {
+  const { agents, passages, time } = crowd;
+  const [tangle, schedule] = [passages.tangle[index], passages.schedule[index]];
+  if (!tangle && !gather(crowd, index, passage)) return false;
+  passages.lookAt[index] = passages.usedAt[index] = time;
+  if (!tangle) return true;
+  crowd.spareWork -= WORK_PER_PIECE * tangle.pieces.length;
+  const isOutdated = tangle.pieces.some(({ id, to }, piece) => {
+    if (isDone(passages, index, piece)) return false;
+    const row = agents.rowOf(id);
+    if (row === undefined || isUnruly(agents, row) || agents.mobility[row] === 0) return true;
+    return (
+      agents.radius[row] > tangle.radius || agents.orderedAt[row] >= tangle.posedAt || (to && !agents.orderedQuery(row))
+    );
+  });
+  if (isOutdated) drop(crowd, index);
+  else if (schedule) walk(crowd, index, tangle, schedule);
+  else search(crowd, index, tangle);
+  return true;
+}
+
+/** Stops all round one who is caught, and poses their tangle once each knows its own way again. */
+function gather(crowd: CrowdState, index: number, { survey, bounds, mouths }: Passage): boolean {
+  const { agents, passages, time } = crowd;
+  crowd.spareWork -= WORK_PER_GLANCE * agents.count;
+  const rows = rowsWithin(agents, bounds);
+  const known = agents.rowOf(passages.caught[index]);
+  passages.caught[index] = NONE;
+  let caught: Occupant | undefined =
+    known === undefined || !takesOrders(agents, known, time) ? undefined : occupantAt(crowd, survey, known);
+  for (const row of rows) {
+    if (!caught && crowd.spareWork > 0 && isCaught(crowd, row, mouths.length > 0))
+      caught = occupantAt(crowd, survey, row);
+  }
+  if (!caught) return false;
+  const occupants = rows.length > 2 * MOST_PIECES ? [] : rows.flatMap((row) => occupantAt(crowd, survey, row) ?? []);
+  const party = partyOf(crowd, survey, caught, occupants);
+  if (party.length < 2 || party.length > MOST_PIECES) {
+    rest(crowd, caught.row);
+    return false;
+  }
+  const planned = Array.from({ length: passages.count }, (_, other) => rowsLeft(crowd, other)).flat();
+  if (party.some(({ row }) => planned.includes(row))) {
+    agents.untangleAt[caught.row] = time + RETRY_SECONDS;
+    agents.awaitsPlanUntil[caught.row] = time + 2 * RETRY_SECONDS;
+    return false;
+  }
+  for (const { row } of party) {
+    if (agents.errandFor(row) !== NONE) endErrand(crowd, row);
+    hold(crowd, row);
+  }
+  passages.caught[index] = agents.id[caught.row];
+  if (party.some(({ row }) => agents.awaitsRoute(row))) return true;
+  passages.tangle[index] = pose(crowd, survey, party, occupants);
+  passages.work[index] = 0;
+  return true;
+}
+
+function search(crowd: CrowdState, index: number, tangle: Tangle): void {
+  const { passages } = crowd;
+  const rows = rowsLeft(crowd, index);
+  for (const row of rows) hold(crowd, row);
+  passages.work[index] += LEAST_WORK + Math.min(MOST_WORK, crowd.spareSearch);
+  crowd.spareSearch = 0;
+  const schedule = solve(passages.survey[index] as Survey, tangle, passages.work[index]);
+  if (!schedule) return;
+  if (schedule !== 'unsolvable') {
+    passages.vainPlans[index] = schedule.stepsLeft < passages.leastLeft[index] ? 0 : passages.vainPlans[index] + 1;
+    passages.leastLeft[index] = Math.min(passages.leastLeft[index], schedule.stepsLeft);
+    if (passages.vainPlans[index] < MOST_VAIN_PLANS && schedule.visits.some((visits) => visits.length > 1)) {
+      passages.schedule[index] = schedule;
+      passages.progress[index] = rows.map(() => 0);
+      return;
+    }
+  }
+  for (const row of rows) rest(crowd, row);
+  close(crowd, index);
+}
+
+function walk(crowd: CrowdState, index: number, { pieces }: Tangle, schedule: Schedule): void {
+  const { agents, passages } = crowd;
+  const before = passages.progress[index] as readonly number[];
+  const progress = [...before];
+  let isStalled = false;
+  for (const [piece, { id }] of pieces.entries()) {
+    if (isDone(passages, index, piece)) continue;
+    if (!conduct(crowd, agents.rowOf(id) as number, schedule, progress, piece)) isStalled = true;
+  }
+  if (progress.some((visit, piece) => visit !== before[piece])) passages.progress[index] = progress;
+  const { visits, goals } = schedule;
+  const isOver = visits.every((own, piece) => progress[piece] + 1 >= own.length);
+  if (isOver && visits.every((own, piece) => own[own.length - 1][0] === goals[piece])) {
+    if (isStalled || pieces.every((_, piece) => isDone(passages, index, piece))) close(crowd, index);
+  } else if (isStalled || isOver) drop(crowd, index);
+}
+
+function isDone({ progress, schedule }: PassageTable, index: number, piece: number): boolean {
+  return (progress[index]?.[piece] ?? 0) === schedule[index]?.visits[piece].length;
+}
+
+/** The agents who have yet to do their part in a passage's plan. */
+function rowsLeft({ agents, passages }: CrowdState, index: number): number[] {
+  const pieces = passages.tangle[index]?.pieces ?? [];
+  return pieces.flatMap(({ id }, piece) => (isDone(passages, index, piece) ? [] : (agents.rowOf(id) ?? [])));
+}
+
+function rest({ agents, time }: CrowdState, row: number): void {
+  agents.untangleAt[row] = time + REST_SECONDS * (1 << Math.min(MOST_DOUBLINGS, agents.rests[row]++));
+}
+
+/** Gives a plan up for a new one. */
+function drop(crowd: CrowdState, index: number): void {
+  const { agents, passages, time } = crowd;
+  const rows = rowsLeft(crowd, index);
+  for (const row of rows) release(crowd, row);
+  const caught = rows.find((row) => agents.isUnderway(row) && takesOrders(agents, row, time));
+  passages.caught[index] = caught === undefined ? NONE : agents.id[caught];
+  passages.tangle[index] = passages.schedule[index] = passages.progress[index] = undefined;
+}
+
+/** Ends the tangle, and has the passage forgotten. Whoever is caught again needs a survey round its new place. */
+function close(crowd: CrowdState, index: number): void {
+  drop(crowd, index);
+  crowd.passages.usedAt[index] = -Number.MAX_VALUE;
+}
