@@ -3,6 +3,7 @@
 import { MinHeap } from '../../core/heap.js';
 import { distance, type Point } from '../../core/point.js';
 import { Floor } from '../../mapf/floor.js';
+import { pointAlong } from '../corridor/following.js';
 import { neighboursOf, type Survey } from '../passages/survey.js';
 import type { Stand, Tangle } from './tangle.js';
 
@@ -25,14 +26,25 @@ export class Roadmap {
     const isBarred = new Set(barred);
     this.points = nodes.map(({ point }) => point);
     this.neighbours = neighboursOf(nodes, (node) => isBarred.has(node));
+    const open = [...nodes.keys()].filter((node) => !isBarred.has(node));
+    const tips = open.flatMap((node) => (nodes[node].tip ? this.addNode({ node, point: nodes[node].tip }) : []));
+    const junctions = open.filter((node) => this.isJunction(node, radius));
+    junctions.sort((a, b) => nodes[b].width - nodes[a].width);
+    // Nodes halfway along the line let spots lie closer together.
+    const line = open.flatMap((node) => {
+      const { point, parent } = nodes[node];
+      if (parent < 0 || isBarred.has(parent)) return [node];
+      const from = nodes[parent].point;
+      return [this.addNode({ node, point: pointAlong(from, point, distance(from, point) / 2) }), node];
+    });
     this.starts = pieces.map(({ from }) => this.addNode(from));
     this.goals = pieces.map(({ to }) => to && this.addNode(to));
-    const isCovered = new Set(barred);
+    const isCovered = new Set<number>();
     const reached: Map<number, number>[] = [];
     // Goals are spots as they are, so that neighbours end in the right order. Then come the junctions, where a spot
     // to one side would seem to leave a way open.
     const stays = this.starts.filter((_, piece) => !pieces[piece].to);
-    for (const node of [...this.goals, ...stays, ...this.junctions(radius, nodes.length), ...nodes.keys()]) {
+    for (const node of [...this.goals, ...junctions, ...stays, ...tips, ...line]) {
       if (node === undefined || isCovered.has(node)) continue;
       this.spots.push(node);
       reached.push(this.flood(node, LONGEST_STEP * radius));
@@ -42,7 +54,9 @@ export class Roadmap {
     }
 
     const spotOf = new Map(this.spots.map((node, spot) => [node, spot]));
-    const length = (a: number, b: number) => reached[Math.max(a, b)].get(this.spots[Math.min(a, b)]) ?? Infinity;
+    // The survey's line zigzags, and a straight one may cross a wall.
+    const length = (a: number, b: number) =>
+      (reached[Math.max(a, b)].get(this.spots[Math.min(a, b)]) ?? Infinity) + 2 * distance(this.pointOf(a), this.pointOf(b));
     const [sources, targets]: number[][] = [[], []];
     for (const spot of this.spots.keys()) {
       const near = [...reached[spot].keys()].flatMap((node) => spotOf.get(node) ?? []);
@@ -77,21 +91,15 @@ export class Roadmap {
     return added;
   }
 
-  /** The nodes from which three or more ways lead off, the most central first. */
-  private junctions(radius: number, count: number): number[] {
+  /** Whether three or more ways lead off from a node, each with room for a body. */
+  private isJunction(node: number, radius: number): boolean {
     const { points, neighbours } = this;
-    const spread = (node: number) => {
-      const rim = [...this.flood(node, 1.75 * PITCH * radius)].filter(([, length]) => length >= PITCH * radius);
-      const ways: Point[] = [];
-      for (const [other] of rim) {
-        if (ways.every((way) => distance(way, points[other]) >= PITCH * radius)) ways.push(points[other]);
-      }
-      return ways.length;
-    };
-    return [...points.keys()]
-      .slice(0, count)
-      .filter((node) => neighbours[node].length > 2 && spread(node) > 2)
-      .sort((a, b) => neighbours[b].length - neighbours[a].length);
+    if (neighbours[node].length < 3) return false;
+    const ways = [points[node]];
+    for (const other of this.flood(node, 1.75 * PITCH * radius).keys()) {
+      if (ways.every((way) => distance(way, points[other]) >= PITCH * radius)) ways.push(points[other]);
+    }
+    return ways.length > 3;
   }
 
   /** The nodes within a walk of some length, with the length to each. */
