@@ -36,12 +36,15 @@ const LONGEST_WAIT = 30;
 const FIRM_REACH = 30;
 /** How often one leaves its goal for others who have arrived too, so that those who cannot all be at theirs come to rest. */
 export const MOST_RETURNS = 8;
+/** The same for those whom a joint plan has failed so often. */
+const MOST_RESTS = 3;
 
 /** Whether an agent may be asked, and is too near a wall or one who will not make way for the comer to get by. */
 export function isPlug(crowd: CrowdState, row: number, comer: number): boolean {
   const { agents, near } = crowd;
   const isBusy = agents.party[row] !== NONE || agents.state[row] === STEERED || agents.awaitsRoute(row);
   if (agents.errand[comer] && agents.returns[row] >= MOST_RETURNS) return false;
+  if (Math.min(agents.rests[row], agents.rests[comer]) >= MOST_RESTS) return false;
   const isSorted =
     crowd.time < Math.max(agents.plannedUntil[row], Math.min(agents.sortedUntil[row], agents.sortedUntil[comer]));
   if (isBusy || isSorted || !crowd.givesWay(row, comer) || sharesGoal(agents, comer, row)) return false;

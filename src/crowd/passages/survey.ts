@@ -6,6 +6,7 @@ import { shareAlong } from '../../core/segment.js';
 import type { Pathfinder } from '../../path/contract.js';
 import type { Boundary } from '../avoidance/boundary.js';
 import { PASSING, wallsRound } from '../ground.js';
+import { hubNear, tipFrom } from './features.js';
 
 export interface SurveyNode {
   readonly point: Point;
@@ -17,7 +18,9 @@ export interface SurveyNode {
   readonly sees: readonly number[];
   /** The index of the first node of the open ground that it lies in, or -1 where two bodies cannot pass. */
   readonly yard: number;
-  /** Where the line ends in narrows: the furthest that a body can go on from there, as into a niche. */
+  /** The middle of a junction or a bend beside it. */
+  readonly hub?: Point;
+  /** The far end of a niche or a dead end that the line stops short of. */
   readonly tip?: Point;
 }
 
@@ -43,7 +46,6 @@ const MOST_IN_YARD = 64;
 export const MOST_NODES = 400;
 const PROBES = 8;
 const CENTRING_ROUNDS = 6;
-const TIP_STRIDES = 5;
 /** All in radii: how far apart nodes are put, at least and at most. */
 const PITCH = 2;
 const LEAST_PITCH = 1.5;
@@ -123,34 +125,23 @@ export function extendSurvey(finder: Pathfinder, survey: Survey): Survey {
     frontier.push(nodes.length);
     nodes.push({ point, width, parent, sees, yard: isNarrow ? -1 : (beside ?? nodes.length) });
   }
-  if (yard < 0 && nodes.length === survey.nodes.length) {
+  if (yard < 0) {
     const around = nodesNear(from, 2 * MOST_PITCH * scale).map((node) => nodes[node].point);
-    const tip = tipOf(finder, survey, boundary, from, around);
-    if (tip && isOpen(from, tip)) nodes[parent] = { ...nodes[parent], tip };
+    const onGround = (point?: Point) => {
+      const ground = point && finder.nearestOpen(point, 2 * radius);
+      return ground && isOpen(from, ground) ? ground : undefined;
+    };
+    const hub = onGround(hubNear(boundary, from, radius));
+    const tip = onGround(
+      hub || nodes.length === survey.nodes.length ? tipFrom(boundary, from, radius, around) : undefined,
+    );
+    nodes[parent] = { ...nodes[parent], ...(hub && { hub }), ...(tip && { tip }) };
   }
   const isFull = sizeOf(nodes, yard) >= MOST_IN_YARD;
   const rest = frontier.filter(
     (node) => !isFull || (nodes[node].yard !== yard && nodes[nodes[node].parent].yard !== yard),
   );
   return { ...survey, nodes, frontier: nodes.length + PROBES > MOST_NODES ? [] : rest };
-}
-
-/** Slides a body along the walls in each direction, and takes the place that is furthest from some others. */
-function tipOf(finder: Pathfinder, { radius }: Survey, boundary: Boundary, from: Point, others: readonly Point[]) {
-  const stride = radius / 2;
-  let best = { point: from, apart: stride };
-  for (let i = 0; i < PROBES; i++) {
-    const [alongX, alongY] = [cos((2 * Math.PI * i) / PROBES), sin((2 * Math.PI * i) / PROBES)];
-    let point = from;
-    for (let strides = 0; strides < TIP_STRIDES; strides++) {
-      const next = boundary.clearOf({ ...point, x: point.x + stride * alongX, y: point.y + stride * alongY });
-      if (boundary.depth(next.x, next.y) > radius / 20 || boundary.isCrossedBy(point, next)) break;
-      point = next;
-    }
-    const apart = Math.min(...others.map((other) => distance(other, point)));
-    if (apart > best.apart) best = { point, apart };
-  }
-  return best.point === from ? undefined : finder.nearestOpen(best.point, 2 * radius);
 }
 
 function wallsFor(finder: Pathfinder, { radius, wallMargin }: Survey, point: Point): Boundary {

@@ -17,12 +17,13 @@ const SURVEY = copiedBy<Survey>(({ radius, wallMargin, slimmest, count, from, no
     slimmest: requirePositive(slimmest, `${name}.slimmest`),
     count: requireInteger(count, `${name}.count`, 2),
     from: readPoint(from, `${name}.from`),
-    nodes: nodes.map(({ point, width, parent, sees, yard, tip }, i) => ({
+    nodes: nodes.map(({ point, width, parent, sees, yard, hub, tip }, i) => ({
       point: readPoint(point, `a point in ${name}`),
       width: requireNonNegative(width, `a width in ${name}`),
       parent: requireInteger(parent, `a parent in ${name}`, Math.min(0, i - 1), i - 1),
       sees: requireArray(sees, `${name}.sees`).map((node) => requireInteger(node, `a node in ${name}`, 0, i - 1)),
       yard: requireInteger(yard, `a yard in ${name}`, -1, i > 0 ? i : -1),
+      ...(hub && { hub: readPoint(hub, `a hub in ${name}`) }),
       ...(tip && { tip: readPoint(tip, `a tip in ${name}`) }),
     })),
     frontier: requireArray(frontier, `${name}.frontier`).map((node) =>

@@ -1,8 +1,9 @@
 // How the parts of a joint plan are saved.
 import { refuse, requireArray, requireInteger, requireNonNegative, requirePositive } from '../../core/checks.js';
 import { readPoint } from '../../core/point.js';
+import type { Stand } from '../tangles/network.js';
 import type { Schedule } from '../tangles/schedule.js';
-import type { Stand, Tangle } from '../tangles/tangle.js';
+import type { Tangle } from '../tangles/tangle.js';
 import { NONE } from './agent-table.js';
 import { copiedBy } from './records.js';
 

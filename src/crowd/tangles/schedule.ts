@@ -58,7 +58,7 @@ export function scheduleOf(
     }
   }
   return {
-    spots: staysAt.map((_, spot) => roadmap.pointOf(spot)),
+    spots: roadmap.spots.map((node) => roadmap.network.points[node]),
     visits,
     goals: [...goals],
     stepsLeft: distances.reduce((sum, toGoal, piece) => sum + toGoal[starts[piece]], 0),

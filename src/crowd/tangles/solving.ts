@@ -6,7 +6,7 @@ import { Lacam } from '../../mapf/lacam.js';
 import type { Route, Task } from '../../mapf/task.js';
 import type { Steps } from '../../path/preparable.js';
 import type { Survey } from '../passages/survey.js';
-import { Roadmap } from './roadmap.js';
+import { type Roadmap, roadmapOf, WORK_PER_NODE } from './roadmap.js';
 import { type Schedule, scheduleOf, stepsOf } from './schedule.js';
 import type { Tangle } from './tangle.js';
 
@@ -15,9 +15,8 @@ const MOST_WORK = 1_000_000;
 /** The work that is spent on shortening a plan, for each step that it may be too long. */
 const WORK_PER_DELAY = 2000;
 const PORTION = 1000;
-/** The work that making a roadmap counts as for each node, and placing a piece on it. */
-const WORK_PER_NODE = 10;
-const WORK_PER_PIECE = 100;
+/** In radii: how far a lone piece may be from its spot. Each other piece adds one. */
+const SPREAD = 8;
 
 type Outcome = Schedule | 'unsolvable';
 
@@ -45,11 +44,9 @@ export function solve(survey: Survey, tangle: Tangle, work: number): Outcome | u
 
 /** Plans vary much with their ties, and a step takes far longer to walk than to plan. So a long one is tried again. */
 function* searchFor(survey: Survey, tangle: Tangle): Steps<Outcome> {
-  const roadmap = new Roadmap(survey, tangle);
-  yield WORK_PER_NODE * survey.nodes.length;
-  const task = taskOf(roadmap, tangle);
+  const roadmap = yield* roadmapOf(survey, tangle);
+  const task = yield* taskOf(roadmap, tangle);
   if (!task) return 'unsolvable';
-  yield WORK_PER_PIECE * tangle.pieces.length;
   const { starts, distances, budget } = task;
   const least = Math.max(...distances.map((toGoal, piece) => toGoal[starts[piece]]));
   let best: Route[] | undefined;
@@ -69,20 +66,27 @@ function* searchFor(survey: Survey, tangle: Tangle): Steps<Outcome> {
 }
 
 /** Gives each piece a spot of its own to start from, and one to end on. */
-function taskOf(roadmap: Roadmap, { pieces, radius, posedAt }: Tangle): Task | undefined {
-  const { floor } = roadmap;
-  const reach = (8 + pieces.length) * radius;
-  // Squares keep a packed file in its order when it spreads out.
-  const costs = roadmap.starts.flatMap((node) => roadmap.lengthsFrom(node, reach).map((length) => length * length));
-  const matched = cheapestMatching(Float64Array.from(costs), pieces.length, floor.size, { left: Infinity });
+function* taskOf(roadmap: Roadmap, { pieces, radius, posedAt }: Tangle): Steps<Task | undefined> {
+  const { network, floor, spots } = roadmap;
+  const costs = new Float64Array(pieces.length * floor.size);
+  const nearest: number[] = [];
+  for (const [piece, start] of roadmap.starts.entries()) {
+    const lengths = network.lengthsFrom(start, (SPREAD + pieces.length) * radius);
+    // Squares keep a packed file in its order when it spreads out.
+    for (const [spot, node] of spots.entries()) {
+      const length = lengths.get(node) ?? Infinity;
+      costs[piece * floor.size + spot] = length * length;
+    }
+    const goal = roadmap.goals[piece];
+    const around = goal === undefined ? [] : [...network.lengthsFrom(goal, SPREAD * radius).keys()];
+    nearest.push(spots.indexOf(around.find((node) => spots.includes(node)) ?? NONE));
+    yield WORK_PER_NODE * (lengths.size + around.length) + floor.size;
+  }
+  const matched = cheapestMatching(costs, pieces.length, floor.size, { left: Infinity });
   if (!matched) return undefined;
   const starts = Int32Array.from(matched);
   const fromStart = matched.map((start) => floor.distancesTo(start));
-  const wanted = roadmap.goals.map((node, piece) => {
-    const lengths = node === undefined ? [] : roadmap.lengthsFrom(node, reach);
-    const spot = lengths.indexOf(Math.min(...lengths));
-    return fromStart[piece][spot] < NEVER ? spot : NONE;
-  });
+  const wanted = nearest.map((spot, piece) => (fromStart[piece][spot] < NEVER ? spot : NONE));
   const claimOf = (piece: number) => fromStart[piece][wanted[piece]] ?? NEVER;
   const goals = new Int32Array(pieces.length).fill(NONE);
   for (const piece of [...pieces.keys()].sort((a, b) => claimOf(a) - claimOf(b))) {
@@ -93,6 +97,7 @@ function taskOf(roadmap: Roadmap, { pieces, radius, posedAt }: Tangle): Task | u
       const cost = 2 * steps + fromStart[piece][spot];
       if (cost < least && steps < NEVER && !goals.includes(spot)) [goals[piece], least] = [spot, cost];
     }
+    yield floor.size;
   }
   const distances = Array.from(goals, (goal) => floor.distancesTo(goal));
   return { floor, starts, goals, distances, random: new Random(posedAt), budget: { left: 0 }, isOneByOne: true };

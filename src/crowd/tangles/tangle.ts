@@ -6,12 +6,7 @@ import { takesOrders, WORK_PER_GLANCE, yields } from '../passages/members.js';
 import { neighboursOf, type Survey } from '../passages/survey.js';
 import type { AgentTable } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
-
-/** A place, and the survey's node that is nearest to it. */
-export interface Stand {
-  readonly node: number;
-  readonly point: Point;
-}
+import { nearestFrom, type Stand } from './network.js';
 
 export interface Piece {
   readonly id: number;
@@ -120,7 +115,7 @@ function exitOf(crowd: CrowdState, { nodes, radius }: Survey, neighbours: readon
     for (let along = 0; !isLink && along < distance(from, to) + radius; along += radius) {
       const point = pointAlong(from, to, Math.min(along, distance(from, to)));
       const apart = (other: number) => distance(nodes[other].point, point);
-      node = neighbours[node].reduce((nearest, other) => (apart(other) < apart(nearest) ? other : nearest), node);
+      node = nearestFrom(neighbours, node, apart);
       crowd.spareWork -= WORK_PER_GLANCE * neighbours[node].length;
       if (apart(node) > WIDEST * radius) return true;
     }
