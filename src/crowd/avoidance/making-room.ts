@@ -112,7 +112,9 @@ function openGround(crowd: CrowdState, rows: readonly number[], comer: number, c
   const { agents, near } = crowd;
   const row = rows.reduce((widest, other) => (agents.radius[other] > agents.radius[widest] ? other : widest));
   const radii = agents.radius[row] + agents.radius[comer];
-  const margin = agents.wallMargin[row] + agents.radius[comer];
+  // A pocket may have no such place. So every other time that one asks in vain, any that is off its way will do.
+  const gap = agents.vainAsks[comer] > 1 && agents.vainAsks[comer] % 2 === 0 ? 0 : agents.radius[comer];
+  const margin = agents.wallMargin[row] + gap;
   const way = pointsAhead(agents, comer, corridor, 12);
   const [roomy, narrow]: Point[][] = [[], []];
   // The nearest places may all lie beyond a wall, or beyond those who stand firm.
@@ -122,7 +124,7 @@ function openGround(crowd: CrowdState, rows: readonly number[], comer: number, c
       crowd.spareWork -= WORK_PER_PLACE;
       const ground = agents.finder[row].nearestOpen(probe, agents.hasHeight[row] ? reach : radii);
       const center = ground && standingRoom(agents, row, ground, margin);
-      if (!center || near.around(row, center, agents.radius[comer]).length > 0) continue;
+      if (!center || near.around(row, center, gap).length > 0) continue;
       if (way.some((to, i) => i > 0 && comesWithin(way[i - 1], to, center, radii, radii))) continue;
       if (hasRoomAt(agents, row, center, margin)) roomy.push(center);
       else if (ring >= RINGS / 2 && narrow.length < ENOUGH) narrow.push(center);
