@@ -321,9 +321,9 @@ function judge(crowd: CrowdState, row: number, corridor: Corridor, dt: number): 
   } else if (recordGain(crowd, row, left, dt)) agents.state[row] = MOVING;
   else if (agents.stalledSeconds[row] >= crowd.settings.stuckAfter) {
     // It is stuck only once a search for another way, and for a joint plan, has come to nothing.
-    const hasHope =
-      agents.seeksWayRound(row) || crowd.time < Math.max(agents.awaitsPlanUntil[row], agents.plannedUntil[row]);
-    if (agents.lastResorts[row] > 0 && !hasHope) reportStuck(crowd, row);
+    if (agents.lastResorts[row] === 0 || agents.seeksWayRound(row)) return;
+    noticeTangle(crowd, row);
+    if (crowd.time >= Math.max(agents.awaitsPlanUntil[row], agents.plannedUntil[row])) reportStuck(crowd, row);
   }
 }
 

@@ -11,7 +11,7 @@ import { comesWithin, pointAlong, pointsAhead, someLeg } from '../corridor/follo
 import { adopt, plan } from '../corridor/routing.js';
 import { hasRoomAt, isSingleFileAt, ringRound, standingRoom, startOf } from '../ground.js';
 import { resumeOrder, suspendOrder } from '../orders.js';
-import { type AgentTable, ARRIVED, MOVING, NONE, STEERED } from '../state/agent-table.js';
+import { type AgentTable, ARRIVED, MOVING, NONE, STEERED, STUCK } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import type { Errand, Request } from '../state/records.js';
 import { nichesAlong, stopGivingWay } from './giving-way.js';
@@ -157,7 +157,8 @@ export function startErrand(crowd: CrowdState, row: number, request: Request, re
   agents.heldSince[row] = time - 1;
   agents.heldSince[comer] = time;
   stopGivingWay(agents, comer);
-  restartProgress(crowd, comer);
+  // One who is stuck stays so until it gets further than it has been.
+  if (agents.state[comer] !== STUCK) restartProgress(crowd, comer);
 }
 
 /** For an agent whose errand has come to a stop. One who has somewhere to be lets the comer by, and then goes there. */

@@ -96,9 +96,11 @@ export function considerDetour(crowd: CrowdState, row: number, corridor: Corrido
     hasStalled || time - agents.flowedAt[row] > JAM_SECONDS * patience || waited > OWN_JAM_SECONDS * patience;
   if (!agents.isCutOff[row] && !agents.doubtsAgents[row] && !isAtGathering && waited > SEARCH_SECONDS) {
     const isLocked = time - agents.flowedAt[row] > JAM_SECONDS * patience || hasStalled;
+    // A wider one may be stuck in a gap that this one would fit.
+    const isOpposed = (other: number) =>
+      comesAgainst(agents, row, other) || (agents.state[other] === STUCK && agents.radius[other] > agents.radius[row]);
     const mustGo = (other: number) =>
-      (agents.isStanding(other) ? takers.length === 0 : isLocked && comesAgainst(agents, row, other)) &&
-      isPlug(crowd, other, row);
+      (agents.isStanding(other) ? takers.length === 0 : isLocked && isOpposed(other)) && isPlug(crowd, other, row);
     askForRoom(crowd, row, corridor, inTheWay(crowd, row, corridor, 2 * length, mustGo));
   }
   const jam = isJammed ? jamAhead(crowd, row, corridor) : [];

@@ -47,23 +47,29 @@ export function noticePassage(crowd: CrowdState, row: number, { end }: Corridor)
 }
 
 /** Whether an agent gets nowhere by pushing and giving way. Where there is a yard, those get longer to work. */
-export function isCaught({ agents, time, settings }: CrowdState, row: number, hasYard: boolean): boolean {
+export function isCaught(crowd: CrowdState, row: number, hasYard: boolean): boolean {
+  const { agents, time } = crowd;
   if (time < Math.max(agents.untangleAt[row], agents.plannedUntil[row]) || agents.isCutOff[row]) return false;
   const isOffGoal = agents.errand[row] !== undefined || agents.isShort[row] === 1;
-  const isCaughtIn = (passage: boolean) => {
-    if (isOffGoal && agents.returns[row] > (passage ? YARD_RETURNS : 0)) return true;
-    if (isSettledShort(agents, row)) return !agents.wasGoalTaken[row] && !agents.query[row]?.range;
-    if (passage) return agents.isUnderway(row) && agents.stalledSeconds[row] > settings.stuckAfter / 2;
-    const isPressed = agents.isUnderway(row) && agents.contacts[row] !== 0;
-    return agents.errandFor(row) >= 0 || (isPressed && time - agents.gainedAt[row] > NOTICE_SECONDS);
-  };
-  return isCaughtIn(hasYard) && takesOrders(agents, row, time);
+  const keepsLeaving = isOffGoal && agents.returns[row] > (hasYard ? YARD_RETURNS : 0);
+  const hasGivenUp = isSettledShort(agents, row) && !agents.wasGoalTaken[row] && !agents.query[row]?.range;
+  const isHalted = agents.isUnderway(row) && (isNearlyStuck(crowd, row) || (!hasYard && isDrivenOff(crowd, row)));
+  return (keepsLeaving || hasGivenUp || isHalted) && takesOrders(agents, row, time);
+}
+
+function isNearlyStuck({ agents, time, settings }: CrowdState, row: number): boolean {
+  const patience = settings.stuckAfter / 2;
+  return agents.lastResorts[row] > 0 || Math.min(agents.stalledSeconds[row], time - agents.flowedAt[row]) > patience;
+}
+
+function isDrivenOff({ agents, time }: CrowdState, row: number): boolean {
+  return agents.errandFor(row) >= 0 || (agents.contacts[row] !== 0 && time - agents.gainedAt[row] > NOTICE_SECONDS);
 }
 
 /** Starts a survey round an agent who is caught with another in single file. It is not stuck until that has been tried. */
 export function noticeTangle(crowd: CrowdState, row: number): void {
   const { agents, passages, near, time } = crowd;
-  if (crowd.spareWork <= 0 || !isCaught(crowd, row, true)) return;
+  if (crowd.spareWork <= 0 || time < agents.awaitsPlanUntil[row] || !isCaught(crowd, row, true)) return;
   const place = agents.place(row);
   const known = passages.survey.slice(0, passages.count).some((survey) => covers(crowd, survey as Survey, place));
   crowd.spareWork -= WORK_PER_CHECK;

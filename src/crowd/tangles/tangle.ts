@@ -2,7 +2,7 @@
 import { type Bounds, distance, type Point } from '../../core/point.js';
 import { destinationOf, isWithin } from '../arrival/destinations.js';
 import { pointAlong, someLeg } from '../corridor/following.js';
-import { takesOrders, WORK_PER_GLANCE, yields } from '../passages/members.js';
+import { APRON, takesOrders, WORK_PER_GLANCE, yields } from '../passages/members.js';
 import { neighboursOf, type Survey } from '../passages/survey.js';
 import type { AgentTable } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
@@ -62,19 +62,30 @@ export function occupantAt(crowd: CrowdState, survey: Survey, row: number): Occu
 }
 
 /** One who is caught, and those who can be told where to go for its sake and could stand where it does. */
-export function partyOf(crowd: CrowdState, { nodes }: Survey, caught: Occupant, occupants: readonly Occupant[]) {
+export function partyOf(crowd: CrowdState, survey: Survey, caught: Occupant, occupants: readonly Occupant[]) {
   const { agents, groups, time } = crowd;
   const { radius, groupNumber } = agents;
-  const widest = Math.max(radius[caught.row], nodes[caught.at.node].width / 2);
+  const widest = Math.max(radius[caught.row], survey.nodes[caught.at.node].width / 2);
   const party = [caught];
   for (const occupant of occupants) {
     const { row } = occupant;
     if (row === caught.row || radius[row] > widest || !takesOrders(agents, row, time)) continue;
     if (agents.isStanding(row) && !yields(crowd, row, caught.row)) continue;
     if (groups.passThrough(groupNumber[row], groupNumber[caught.row])) continue;
-    if (!party.some((other) => groups.areHostile(groupNumber[row], groupNumber[other.row]))) party.push(occupant);
+    if (party.some((other) => groups.areHostile(groupNumber[row], groupNumber[other.row]))) continue;
+    if (!isBystander(crowd, survey, occupant, caught)) party.push(occupant);
   }
   return party;
+}
+
+/** Whether an agent is out in a yard, and means to stay out of the narrows. */
+function isBystander(crowd: CrowdState, survey: Survey, { row, at }: Occupant, caught: Occupant): boolean {
+  const { nodes, radius } = survey;
+  const isInYard = ({ node }: Stand) => nodes[node].yard >= 0 && nodes[nodes[node].parent].yard >= 0;
+  if (!isInYard(at) || distance(at.point, caught.at.point) < APRON * radius) return false;
+  const end = destinationOf(crowd.agents, row);
+  const goal = end && standAt(crowd, survey, row, end);
+  return !goal || isInYard(goal);
 }
 
 /** Poses the puzzle for some agents, who all have their own corridors. The others who stand there are obstacles. */
