@@ -10,12 +10,15 @@ import type { Route, Task } from './task.js';
 const WORK_PER_POSITION = 100;
 /** How often a search that runs in circles starts again from the top. */
 const RESTART_CHANCE = 0.001;
+/** How much nearer to their goals the units must get in each step of a plan that stops short. */
+const WORTH_OF_STEP = 0.2;
 
 interface Position {
   readonly spots: Int32Array;
   /** The units by priority: those that have been away from their goals longest come first. */
   readonly order: Int32Array;
   readonly parent: Position | undefined;
+  readonly depth: number;
   /** The next position with the same hash. */
   readonly twin: Position | undefined;
   readonly hash: number;
@@ -31,10 +34,9 @@ export class Lacam {
   private readonly march: Route[] | undefined;
   private readonly furthestFirst: Int32Array;
   private readonly known = new Map<number, Position>();
-  private readonly root: Position;
-  private readonly stack: Position[];
-  /** The position from which the fewest steps are left, were each unit alone. */
-  private nearest: { position?: Position; stepsLeft: number } = { stepsLeft: Infinity };
+  private stack: Position[];
+  /** The position from which the fewest steps are left, were each unit alone, for the steps that lead there. */
+  private nearest: { position?: Position; score: number } = { score: Infinity };
 
   constructor(task: Task) {
     const { starts, distances } = task;
@@ -43,8 +45,7 @@ export class Lacam {
     this.march = marchInStep(task, this.pibt);
     this.furthestFirst = starts.map((_, unit) => unit);
     this.furthestFirst.sort((a, b) => distances[b][starts[b]] - distances[a][starts[a]] || a - b);
-    this.root = this.positionAt(starts, undefined);
-    this.stack = [this.root];
+    this.stack = [this.positionAt(starts, undefined)];
   }
 
   /** Some collision-free plan, or why there is none. After 'over-limit', it goes on with more budget. */
@@ -64,14 +65,20 @@ export class Lacam {
       if (!dictateNextMoves(task, pibt, position) || !pibt.complete(position.order)) continue;
       const next = this.positionAt(pibt.next, position);
       const isNew = next.dictated === 0;
-      if (next !== position) stack.push(!isNew && random.next() < RESTART_CHANCE ? this.root : next);
+      if (next !== position) stack.push(!isNew && random.next() < RESTART_CHANCE ? stack[0] : next);
     }
     return 'deadlock';
   }
 
+  /** Forgets all but the nearest plan, and starts again with other ties. */
+  restart(): void {
+    this.known.clear();
+    this.stack = [this.positionAt(this.task.starts, undefined)];
+  }
+
   /** The plan that gets nearest to the goals, of those seen so far. */
   nearestPlan(): Route[] {
-    return routesOf(stepsTo(this.nearest.position ?? this.root));
+    return routesOf(stepsTo(this.nearest.position as Position));
   }
 
   private positionAt(spots: Int32Array, parent: Position | undefined): Position {
@@ -87,9 +94,21 @@ export class Lacam {
       stepsLeft += distances[unit][spots[unit]];
     }
     for (const unit of furthestFirst) if (spots[unit] === goals[unit]) order[count++] = unit;
-    const position = { spots: spots.slice(), order, parent, twin, hash, dictated: 0, combination: 0, combinations: 1 };
+    const depth = parent ? parent.depth + 1 : 0;
+    const position = {
+      spots: spots.slice(),
+      order,
+      parent,
+      depth,
+      twin,
+      hash,
+      dictated: 0,
+      combination: 0,
+      combinations: 1,
+    };
     known.set(hash, position);
-    if (stepsLeft < this.nearest.stepsLeft) this.nearest = { position, stepsLeft };
+    const score = stepsLeft + WORTH_OF_STEP * depth;
+    if (score < this.nearest.score) this.nearest = { position, score };
     budget.left -= WORK_PER_POSITION;
     return position;
   }

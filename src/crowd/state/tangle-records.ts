@@ -2,8 +2,8 @@
 import { refuse, requireArray, requireInteger, requireNonNegative, requirePositive } from '../../core/checks.js';
 import { readPoint } from '../../core/point.js';
 import type { Stand } from '../tangles/network.js';
-import type { Schedule } from '../tangles/schedule.js';
-import type { Tangle } from '../tangles/tangle.js';
+import { LINING_UP, type Schedule } from '../tangles/schedule.js';
+import { MOST_EFFORT, type Tangle } from '../tangles/tangle.js';
 import { NONE } from './agent-table.js';
 import { copiedBy } from './records.js';
 
@@ -15,11 +15,14 @@ function readStand({ node, point }: Stand, name: string): Stand {
   return { node: requireInteger(node, `a node in ${name}`, 0), point: readPoint(point, `a point in ${name}`) };
 }
 
-export const PROGRESS = copiedBy<readonly number[]>(readIndexes);
+export const PROGRESS = copiedBy<readonly number[]>((progress, name) =>
+  requireArray(progress, name).map((visits) => requireInteger(visits, `a count in ${name}`, LINING_UP)),
+);
 
-export const TANGLE = copiedBy<Tangle>(({ radius, posedAt, pieces, barred }, name) => ({
+export const TANGLE = copiedBy<Tangle>(({ radius, posedAt, effort, pieces, barred }, name) => ({
   radius: requirePositive(radius, `${name}.radius`),
   posedAt: requireNonNegative(posedAt, `${name}.posedAt`),
+  effort: requireInteger(effort, `${name}.effort`, 1, MOST_EFFORT),
   pieces: requireArray(pieces, `${name}.pieces`).map(({ id, from, to }) => ({
     id: requireInteger(id, `an id in ${name}`),
     from: readStand(from, name),

@@ -10,7 +10,7 @@ import { suspendOrder } from '../orders.js';
 import { type AgentTable, MOVING, NONE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import { UNTANGLING } from '../state/records.js';
-import type { Schedule } from './schedule.js';
+import { LINING_UP, type Schedule } from './schedule.js';
 
 /** In seconds: how long an agent is held without hearing more, and how long one may walk without a gain. */
 const HOLDS_SECONDS = 1;
@@ -19,8 +19,9 @@ const STALL_SECONDS = 1.5;
 const LOOK_AHEAD = 6;
 /** A route would leave out a way round. So it only spans visits whose ends are this share of their length apart. */
 const STRAIGHT = 0.72;
-/** In radii: on a spot, and so far off it that the order of the visits is in doubt. */
+/** In radii: on a spot, on its way from one, and so far off it that the order of the visits is in doubt. */
 const ON_SPOT = 0.5;
+const SET_OFF = 0.25;
 const OFF_SPOT = 3;
 
 /** Takes a piece's turn, and notes in `progress` how many of its visits are over. False if it is kept from walking on. */
@@ -35,14 +36,22 @@ export function conduct(
   const visits = schedule.visits[piece];
   const pointOf = (visit: number) => schedule.spots[visits[visit][0]];
   const apart = (visit: number) => agents.distanceTo(row, pointOf(visit)) / agents.radius[row];
-  const first = progress[piece];
+  const first = Math.max(0, progress[piece]);
+  // A packed file must have spread out over its spots before anybody turns back into it.
+  const ahead = progress.includes(LINING_UP) ? 0 : LOOK_AHEAD;
   let last = first;
-  for (let walked = 0; last + 1 < visits.length && last < first + LOOK_AHEAD; last++) {
+  for (let walked = 0; last + 1 < visits.length && last < first + ahead; last++) {
     const [, other, visit] = visits[last + 1];
     walked += distance(pointOf(last), pointOf(last + 1));
     if (other !== NONE && progress[other] <= visit) break;
     if (distance(pointOf(first), pointOf(last + 1)) < STRAIGHT * walked) break;
     if (apart(last + 1) < apart(progress[piece])) progress[piece] = last + 1;
+  }
+  // The next may follow as soon as it sets off, so that a file moves as one.
+  const at = progress[piece];
+  if (at !== LINING_UP && at < last) {
+    const step = distance(pointOf(at), pointOf(at + 1)) / agents.radius[row];
+    if (apart(at + 1) < step - SET_OFF) progress[piece]++;
   }
   const isSent = isSentTo(agents, row, pointOf(last));
   const isThere = apart(last) < ON_SPOT || (isSent && isHome(agents, row) && !agents.isShort[row]);
@@ -84,8 +93,8 @@ function sendTo(crowd: CrowdState, row: number, spot: Point): void {
   // One who is walking keeps its corridor until it has the longer one.
   if (agents.errandFor(row) !== UNTANGLING || agents.state[row] !== MOVING) {
     suspendOrder(crowd, row, { comer: UNTANGLING, order: 0, passedAt: 0 });
-    restartProgress(crowd, row);
   }
+  restartProgress(crowd, row);
   agents.query[row] = readQuery(agents.place(row), spot, { snap: 2 * agents.radius[row], avoid });
   plan(crowd, row);
 }

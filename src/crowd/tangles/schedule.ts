@@ -17,6 +17,9 @@ export interface Schedule {
   readonly stepsLeft: number;
 }
 
+/** In place of the number of visits that are over: the piece has yet to get to its first spot. */
+export const LINING_UP = -1;
+
 interface Stay {
   readonly spot: number;
   readonly piece: number;

@@ -19,6 +19,8 @@ export interface Tangle {
   /** That of the widest piece. */
   readonly radius: number;
   readonly posedAt: number;
+  /** A factor on the work of its search, which rises when plans get no further. */
+  readonly effort: number;
   readonly pieces: readonly Piece[];
   /** The nodes that are too narrow, or taken by one who will not make way. */
   readonly barred: readonly number[];
@@ -31,6 +33,7 @@ export interface Occupant {
 }
 
 export const MOST_PIECES = 64;
+export const MOST_EFFORT = 4;
 /** In radii: how far from a node a place is still on the surveyed ground. */
 const WIDEST = 3;
 /** A body bars the nodes within this share of two radii. */
@@ -94,7 +97,7 @@ export function pose(
   survey: Survey,
   party: readonly Occupant[],
   occupants: readonly Occupant[],
-): Tangle {
+): Omit<Tangle, 'effort'> {
   const { agents, time } = crowd;
   const { nodes } = survey;
   const radius = Math.max(...party.map(({ row }) => agents.radius[row]));

@@ -9,12 +9,21 @@ import { NONE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import type { PassageTable } from '../state/passage-table.js';
 import { conduct, hold, release } from './conducting.js';
-import type { Schedule } from './schedule.js';
+import { LINING_UP, type Schedule } from './schedule.js';
 import { solve } from './solving.js';
-import { MOST_PIECES, type Occupant, occupantAt, partyOf, pose, rowsWithin, type Tangle } from './tangle.js';
+import {
+  MOST_EFFORT,
+  MOST_PIECES,
+  type Occupant,
+  occupantAt,
+  partyOf,
+  pose,
+  rowsWithin,
+  type Tangle,
+} from './tangle.js';
 
 /** After so many plans that got no further, agents are left to themselves: for these seconds, and twice as long each time. */
-const MOST_VAIN_PLANS = 4;
+const MOST_VAIN_PLANS = MOST_EFFORT;
 const REST_SECONDS = 15;
 const MOST_DOUBLINGS = 6;
 /** The seconds after which one who had to wait for another plan asks again. */
@@ -79,7 +88,7 @@ function gather(crowd: CrowdState, index: number, { survey, bounds, mouths }: Pa
   }
   passages.caught[index] = agents.id[caught.row];
   if (party.some(({ row }) => agents.awaitsRoute(row))) return true;
-  passages.tangle[index] = pose(crowd, survey, party, occupants);
+  passages.tangle[index] = { ...pose(crowd, survey, party, occupants), effort: 1 + passages.vainPlans[index] };
   passages.work[index] = 0;
   return true;
 }
@@ -97,7 +106,7 @@ function search(crowd: CrowdState, index: number, tangle: Tangle): void {
     passages.leastLeft[index] = Math.min(passages.leastLeft[index], schedule.stepsLeft);
     if (passages.vainPlans[index] < MOST_VAIN_PLANS && schedule.visits.some((visits) => visits.length > 1)) {
       passages.schedule[index] = schedule;
-      passages.progress[index] = rows.map(() => 0);
+      passages.progress[index] = rows.map(() => LINING_UP);
       return;
     }
   }
