@@ -13,6 +13,8 @@ import { ARRIVED, IDLE, MOVING, NO_ROUTE, NONE, STUCK } from './state/agent-tabl
 import type { CrowdState } from './state/crowd-state.js';
 import type { Errand } from './state/records.js';
 
+const CHASE_SECONDS = 1;
+
 /** Ends the agent's order. */
 export function stop({ agents, searches }: CrowdState, row: number): void {
   searches.cancel(row);
@@ -95,7 +97,9 @@ export function send(crowd: CrowdState, row: number, query: Query): number {
   const errand = agents.errand[row];
   const own = agents.orderedQuery(row);
   if (!own || !isSameQuery(own, query)) {
-    agents.orderedAt[row] = crowd.time;
+    if (own && crowd.time - agents.orderedAt[row] < CHASE_SECONDS) agents.chasesUntil[row] = crowd.time + CHASE_SECONDS;
+    agents.orderedAt[row] = agents.nearestAt[row] = crowd.time;
+    agents.nearest[row] = Infinity;
     agents.rests[row] = agents.untangleAt[row] = 0;
   }
   // One that is told the same in every frame would never get out of the way.

@@ -58,6 +58,10 @@ export function recordPace(crowd: CrowdState, row: number, achieved: number, dt:
 
 /** Takes in the length that is left after a step, and says whether that is a gain. Only a whole stride is. */
 export function recordGain({ agents, time, settings }: CrowdState, row: number, left: number, dt: number): boolean {
+  if (!agents.errand[row] && left < agents.nearest[row] - agents.radius[row]) {
+    agents.nearest[row] = left;
+    agents.nearestAt[row] = time;
+  }
   if (left <= agents.leastLeft[row] - Math.min(agents.radius[row], agents.mobility[row]) / 2) {
     agents.leastLeft[row] = left;
     excuseWait(agents, row, time);

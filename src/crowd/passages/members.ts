@@ -25,7 +25,6 @@ export const APRON = 5;
 const THROUGH = 2.5;
 /** In radii: one who has arrived and is pushed further than this has to find its way back like any other. */
 const OFF_GOAL = 1.5;
-const NEW_GOAL_SECONDS = 1;
 /** The work that a glance at an agent counts as, and finding one in the passage for each stretch. */
 export const WORK_PER_GLANCE = 0.05;
 const WORK_PER_STRETCH = 0.1;
@@ -39,9 +38,9 @@ export function isUnruly(agents: AgentTable, row: number): boolean {
   return agents.isFixed(row) || agents.party[row] !== NONE || agents.state[row] === STEERED;
 }
 
-/** Whether an agent can be given a part in a joint plan. One whose goal is new may be chasing something, and would outdate it. */
+/** Whether an agent can be given a part in a joint plan. One who chases something would outdate it at once. */
 export function takesOrders(agents: AgentTable, row: number, time: number): boolean {
-  return !isUnruly(agents, row) && agents.mobility[row] > 0 && time - agents.orderedAt[row] > NEW_GOAL_SECONDS;
+  return !isUnruly(agents, row) && agents.mobility[row] > 0 && time >= agents.chasesUntil[row];
 }
 
 /** Whether an agent can be sent out of another's way. */

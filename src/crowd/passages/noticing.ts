@@ -1,6 +1,5 @@
 // A passage is surveyed only when some agents need it to be, and again when the map or their number has changed.
 import { type Bounds, distance, distanceToBounds, type Point } from '../../core/point.js';
-import { isSettledShort } from '../arrival/arrival.js';
 import { destinationOf, mayConcern, sharesGoal } from '../arrival/destinations.js';
 import { boundsOf, type Corridor } from '../corridor/corridor.js';
 import { comesWithin, someLeg } from '../corridor/following.js';
@@ -8,7 +7,8 @@ import { isInNarrows, isSingleFileAt } from '../ground.js';
 import { NONE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import { MOST_PASSAGES } from '../state/passage-table.js';
-import { isUnruly, takesOrders, WORK_PER_GLANCE, yields } from './members.js';
+import { isCaught } from '../tangles/caught.js';
+import { isUnruly, WORK_PER_GLANCE, yields } from './members.js';
 import { LONGEST_WAIT } from './sequence.js';
 import { MOST_COUNTED, type Survey, type SurveyNode, startSurvey } from './survey.js';
 
@@ -17,8 +17,6 @@ const NOTICE_SECONDS = 1;
 /** In radii: the width within which a goal may be in a passage, and how far from it others matter. */
 const CRAMPED = 8;
 const LONGEST = 150;
-/** How often one may leave its goal for others, where they could be sorted, before it counts as caught. */
-const YARD_RETURNS = 2;
 /** The work that a question to the map counts as, and a test of a corridor against a place. */
 const WORK_PER_CHECK = 15;
 const WORK_PER_TEST = 1;
@@ -44,26 +42,6 @@ export function noticePassage(crowd: CrowdState, row: number, { end }: Corridor)
   if (survey?.frontier.length) return;
   if (passages.tangle[known] === undefined)
     beginSurvey(crowd, survey ? known : passages.addRow(), row, other, place, ahead.length + 1);
-}
-
-/** Whether an agent gets nowhere by pushing and giving way. Where there is a yard, those get longer to work. */
-export function isCaught(crowd: CrowdState, row: number, hasYard: boolean): boolean {
-  const { agents, time } = crowd;
-  if (time < Math.max(agents.untangleAt[row], agents.plannedUntil[row]) || agents.isCutOff[row]) return false;
-  const isOffGoal = agents.errand[row] !== undefined || agents.isShort[row] === 1;
-  const keepsLeaving = isOffGoal && agents.returns[row] > (hasYard ? YARD_RETURNS : 0);
-  const hasGivenUp = isSettledShort(agents, row) && !agents.wasGoalTaken[row] && !agents.query[row]?.range;
-  const isHalted = agents.isUnderway(row) && (isNearlyStuck(crowd, row) || (!hasYard && isDrivenOff(crowd, row)));
-  return (keepsLeaving || hasGivenUp || isHalted) && takesOrders(agents, row, time);
-}
-
-function isNearlyStuck({ agents, time, settings }: CrowdState, row: number): boolean {
-  const patience = settings.stuckAfter / 2;
-  return agents.lastResorts[row] > 0 || Math.min(agents.stalledSeconds[row], time - agents.flowedAt[row]) > patience;
-}
-
-function isDrivenOff({ agents, time }: CrowdState, row: number): boolean {
-  return agents.errandFor(row) >= 0 || (agents.contacts[row] !== 0 && time - agents.gainedAt[row] > NOTICE_SECONDS);
 }
 
 /** Starts a survey round an agent who is caught with another in single file. It is not stuck until that has been tried. */

@@ -70,6 +70,8 @@ export class AgentTable extends Table {
   readonly order = this.numbers(0, WHOLE);
   /** When it was last sent to a goal that it did not have already. */
   readonly orderedAt = this.numbers();
+  /** Until when it counts as chasing something, since its goals follow fast on each other. */
+  readonly chasesUntil = this.numbers();
   readonly reason = this.values(saved.REASON);
   readonly query = this.values(saved.QUERY);
   /** While it makes room for another, its state and query are those of that walk, and this keeps its own. */
@@ -192,6 +194,9 @@ export class AgentTable extends Table {
   readonly roundsSince = this.numbers();
 
   // Its part in a joint plan: see tangles/untangling.ts.
+  /** The least that has been left of its own order's way, whatever errands and detours came between, and when. */
+  readonly nearest = this.numbers(Infinity, LIMIT);
+  readonly nearestAt = this.numbers();
   /** Until when one says where it goes. */
   readonly plannedUntil = this.numbers();
   /** Until when it waits for one to be made, and so is not yet stuck. */

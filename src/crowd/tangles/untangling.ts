@@ -2,12 +2,12 @@
 // who are caught stand still while one plan is made for them all, and then walk it.
 import { endErrand } from '../avoidance/making-room.js';
 import { isUnruly, takesOrders, WORK_PER_GLANCE } from '../passages/members.js';
-import { isCaught } from '../passages/noticing.js';
 import type { Passage } from '../passages/passage.js';
 import type { Survey } from '../passages/survey.js';
 import { NONE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import type { PassageTable } from '../state/passage-table.js';
+import { isCaught } from './caught.js';
 import { conduct, hold, release } from './conducting.js';
 import { LINING_UP, type Schedule } from './schedule.js';
 import { solve } from './solving.js';
@@ -31,6 +31,8 @@ const RETRY_SECONDS = 1;
 /** A search gets what the routes have left of a slice's budget, within these bounds. */
 const LEAST_WORK = 500;
 const MOST_WORK = 50_000;
+/** A joint search does so many of its units of work in the time of a route's one. */
+const WORTH_OF_SEARCH = 3;
 /** The work that looking after a piece counts as. */
 const WORK_PER_PIECE = 3;
 
@@ -97,7 +99,7 @@ function search(crowd: CrowdState, index: number, tangle: Tangle): void {
   const { passages } = crowd;
   const rows = rowsLeft(crowd, index);
   for (const row of rows) hold(crowd, row);
-  passages.work[index] += LEAST_WORK + Math.min(MOST_WORK, crowd.spareSearch);
+  passages.work[index] += LEAST_WORK + Math.min(MOST_WORK, WORTH_OF_SEARCH * crowd.spareSearch);
   crowd.spareSearch = 0;
   const schedule = solve(passages.survey[index] as Survey, tangle, passages.work[index]);
   if (!schedule) return;
@@ -128,7 +130,7 @@ function walk(crowd: CrowdState, index: number, { pieces }: Tangle, schedule: Sc
   const isOver = visits.every((own, piece) => progress[piece] + 1 >= own.length);
   if (isOver && visits.every((own, piece) => own[own.length - 1][0] === goals[piece])) {
     if (isStalled || pieces.every((_, piece) => isDone(passages, index, piece))) close(crowd, index);
-  } else if (isStalled || isOver) drop(crowd, index);
+  } else if (isStalled || isOver) drop(crowd, index, isOver);
 }
 
 function isDone({ progress, schedule }: PassageTable, index: number, piece: number): boolean {
@@ -145,13 +147,14 @@ function rest({ agents, time }: CrowdState, row: number): void {
   agents.untangleAt[row] = time + REST_SECONDS * (1 << Math.min(MOST_DOUBLINGS, agents.rests[row]++));
 }
 
-/** Gives a plan up for a new one. */
-function drop(crowd: CrowdState, index: number): void {
-  const { agents, passages, time } = crowd;
+/** Gives a plan up. Another follows if the one who was caught has yet to do its part, or the plan was only a beginning. */
+function drop(crowd: CrowdState, index: number, isBeginning = false): void {
+  const { agents, passages } = crowd;
   const rows = rowsLeft(crowd, index);
+  const { posedAt } = passages.tangle[index] as Tangle;
   for (const row of rows) release(crowd, row);
-  const caught = rows.find((row) => agents.isUnderway(row) && takesOrders(agents, row, time));
-  passages.caught[index] = caught === undefined ? NONE : agents.id[caught];
+  const ids = rows.filter((row) => agents.orderedAt[row] < posedAt).map((row) => agents.id[row]);
+  if (!ids.includes(passages.caught[index])) passages.caught[index] = isBeginning ? (ids[0] ?? NONE) : NONE;
   passages.tangle[index] = passages.schedule[index] = passages.progress[index] = undefined;
 }
 

@@ -1,0 +1,33 @@
+// A joint plan holds up all whom it takes in, and pushing and giving way mostly do without one. These tell when they fail.
+import { isSettledShort } from '../arrival/arrival.js';
+import { takesOrders } from '../passages/members.js';
+import { NONE } from '../state/agent-table.js';
+import type { CrowdState } from '../state/crowd-state.js';
+
+/** How often one may have to leave its goal for others who have arrived too. */
+const FAIR_RETURNS = 2;
+/** The seconds for which one may be driven to and fro, and the same where there is a yard to be sorted in. */
+const OVERDUE = 20;
+const OVERDUE_BY_YARD = 45;
+
+export function isCaught(crowd: CrowdState, row: number, hasYard: boolean): boolean {
+  const { agents, time } = crowd;
+  if (time < Math.max(agents.untangleAt[row], agents.plannedUntil[row]) || agents.isCutOff[row]) return false;
+  const isOffGoal = agents.errand[row] !== undefined || agents.isShort[row] === 1;
+  const keepsLeaving = isOffGoal && agents.returns[row] > FAIR_RETURNS;
+  const hasGivenUp = isSettledShort(agents, row) && !agents.wasGoalTaken[row] && !agents.query[row]?.range;
+  const isHalted =
+    agents.isUnderway(row) && (isNearlyStuck(crowd, row) || isOverdue(crowd, row, hasYard ? OVERDUE_BY_YARD : OVERDUE));
+  return (keepsLeaving || hasGivenUp || isHalted) && takesOrders(agents, row, time);
+}
+
+function isNearlyStuck({ agents, time, settings }: CrowdState, row: number): boolean {
+  const patience = settings.stuckAfter / 2;
+  return agents.lastResorts[row] > 0 || Math.min(agents.stalledSeconds[row], time - agents.flowedAt[row]) > patience;
+}
+
+/** Whether it has been driven to and fro for so long, and is no nearer for it. */
+function isOverdue({ agents, time }: CrowdState, row: number, seconds: number): boolean {
+  const isMakingWay = agents.errandFor(row) >= 0 || agents.comer[row] !== NONE;
+  return isMakingWay && time - agents.nearestAt[row] > seconds;
+}
