@@ -201,6 +201,10 @@ export class AgentTable extends Table {
   readonly plannedUntil = this.numbers();
   /** Until when it waits for one to be made, and so is not yet stuck. */
   readonly awaitsPlanUntil = this.numbers();
+  /** Of the plans made for its sake: the fewest steps that any began with, when that was, and how many have come since. */
+  readonly fewestSteps = this.numbers(Infinity, LIMIT);
+  readonly fewestStepsAt = this.numbers();
+  readonly vainPlans = this.numbers(0, WHOLE);
   /** When it may next be the cause of one, and how often that has been put off since its latest order. */
   readonly untangleAt = this.numbers();
   readonly rests = this.numbers(0, WHOLE);

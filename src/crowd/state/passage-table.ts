@@ -59,7 +59,4 @@ export class PassageTable extends Table {
   readonly schedule = this.values(SCHEDULE);
   /** By piece: how many of its visits are over. */
   readonly progress = this.values(PROGRESS);
-  /** The fewest steps that were left at the start of any plan, and how many have been made since. */
-  readonly leastLeft = this.numbers(Infinity, within(0, Infinity));
-  readonly vainPlans = this.numbers();
 }

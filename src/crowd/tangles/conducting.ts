@@ -12,9 +12,10 @@ import type { CrowdState } from '../state/crowd-state.js';
 import { UNTANGLING } from '../state/records.js';
 import { LINING_UP, type Schedule } from './schedule.js';
 
-/** In seconds: how long an agent is held without hearing more, and how long one may walk without a gain. */
+/** How long an agent is held without hearing more. */
 const HOLDS_SECONDS = 1;
-const STALL_SECONDS = 1.5;
+/** How long one may walk without a gain. Two who are wedged in a bend need most of that to change the right of way. */
+const STALL_SECONDS = 3;
 /** How many visits ahead an agent is sent. */
 const LOOK_AHEAD = 6;
 /** A route would leave out a way round. So it only spans visits whose ends are this share of their length apart. */

@@ -22,8 +22,7 @@ import {
   type Tangle,
 } from './tangle.js';
 
-/** After so many plans that got no further, agents are left to themselves: for these seconds, and twice as long each time. */
-const MOST_VAIN_PLANS = MOST_EFFORT;
+/** Where plans do not help, agents are left to themselves: for these seconds, and twice as long each time. */
 const REST_SECONDS = 15;
 const MOST_DOUBLINGS = 6;
 /** The seconds after which one who had to wait for another plan asks again. */
@@ -90,7 +89,10 @@ function gather(crowd: CrowdState, index: number, { survey, bounds, mouths }: Pa
   }
   passages.caught[index] = agents.id[caught.row];
   if (party.some(({ row }) => agents.awaitsRoute(row))) return true;
-  passages.tangle[index] = { ...pose(crowd, survey, party, occupants), effort: 1 + passages.vainPlans[index] };
+  passages.tangle[index] = {
+    ...pose(crowd, survey, party, occupants),
+    effort: Math.min(MOST_EFFORT, 1 + agents.vainPlans[caught.row]),
+  };
   passages.work[index] = 0;
   return true;
 }
@@ -103,17 +105,32 @@ function search(crowd: CrowdState, index: number, tangle: Tangle): void {
   crowd.spareSearch = 0;
   const schedule = solve(passages.survey[index] as Survey, tangle, passages.work[index]);
   if (!schedule) return;
-  if (schedule !== 'unsolvable') {
-    passages.vainPlans[index] = schedule.stepsLeft < passages.leastLeft[index] ? 0 : passages.vainPlans[index] + 1;
-    passages.leastLeft[index] = Math.min(passages.leastLeft[index], schedule.stepsLeft);
-    if (passages.vainPlans[index] < MOST_VAIN_PLANS && schedule.visits.some((visits) => visits.length > 1)) {
-      passages.schedule[index] = schedule;
-      passages.progress[index] = rows.map(() => LINING_UP);
-      return;
-    }
+  const caught = crowd.agents.rowOf(passages.caught[index]) ?? rows[0];
+  if (schedule !== 'unsolvable' && isWorthWalking(crowd, caught, rows, schedule)) {
+    passages.schedule[index] = schedule;
+    passages.progress[index] = rows.map(() => LINING_UP);
+    return;
   }
   for (const row of rows) rest(crowd, row);
   close(crowd, index);
+}
+
+/** Counts a plan. Those that leave all no nearer are given up in the end, unless new orders are the cause. */
+function isWorthWalking(
+  { agents, time }: CrowdState,
+  caught: number,
+  rows: readonly number[],
+  schedule: Schedule,
+): boolean {
+  const hasNewOrders = rows.some((row) => agents.orderedAt[row] >= agents.fewestStepsAt[caught]);
+  if (hasNewOrders || schedule.stepsLeft < agents.fewestSteps[caught]) {
+    [agents.fewestSteps[caught], agents.fewestStepsAt[caught], agents.vainPlans[caught]] = [
+      schedule.stepsLeft,
+      time,
+      0,
+    ];
+  } else agents.vainPlans[caught]++;
+  return agents.vainPlans[caught] < MOST_EFFORT && schedule.visits.some((visits) => visits.length > 1);
 }
 
 function walk(crowd: CrowdState, index: number, { pieces }: Tangle, schedule: Schedule): void {
@@ -144,6 +161,7 @@ function rowsLeft({ agents, passages }: CrowdState, index: number): number[] {
 }
 
 function rest({ agents, time }: CrowdState, row: number): void {
+  agents.fewestSteps[row] = Infinity;
   agents.untangleAt[row] = time + REST_SECONDS * (1 << Math.min(MOST_DOUBLINGS, agents.rests[row]++));
 }
 
