@@ -99,8 +99,8 @@ export function send(crowd: CrowdState, row: number, query: Query): number {
   if (!own || !isSameQuery(own, query)) {
     if (own && crowd.time - agents.orderedAt[row] < CHASE_SECONDS) agents.chasesUntil[row] = crowd.time + CHASE_SECONDS;
     agents.orderedAt[row] = agents.nearestAt[row] = crowd.time;
-    agents.nearest[row] = Infinity;
-    agents.rests[row] = agents.untangleAt[row] = 0;
+    agents.nearest[row] = agents.fewestSteps[row] = Infinity;
+    agents.vainPlans[row] = agents.rests[row] = agents.untangleAt[row] = 0;
   }
   // One that is told the same in every frame would never get out of the way.
   if (errand?.query && errand.comer !== NONE && !errand.blockers && isSameQuery(errand.query, query)) {

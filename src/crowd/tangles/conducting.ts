@@ -16,6 +16,8 @@ import { LINING_UP, type Schedule } from './schedule.js';
 const HOLDS_SECONDS = 1;
 /** How long one may walk without a gain. Two who are wedged in a bend need most of that to change the right of way. */
 const STALL_SECONDS = 3;
+/** The same where it has met one who is no part of the plan. */
+const MET_SECONDS = 0.3;
 /** How many visits ahead an agent is sent. */
 const LOOK_AHEAD = 6;
 /** A route would leave out a way round. So it only spans visits whose ends are this share of their length apart. */
@@ -33,7 +35,7 @@ export function conduct(
   progress: number[],
   piece: number,
 ): boolean {
-  const { agents, time } = crowd;
+  const { agents, near, time } = crowd;
   const visits = schedule.visits[piece];
   const pointOf = (visit: number) => schedule.spots[visits[visit][0]];
   const apart = (visit: number) => agents.distanceTo(row, pointOf(visit)) / agents.radius[row];
@@ -65,7 +67,10 @@ export function conduct(
   hold(crowd, row);
   if (!isSent && (!isThere || agents.isUnderway(row))) sendTo(crowd, row, pointOf(last));
   if (isThere) return true;
-  if (time - agents.gainedAt[row] > STALL_SECONDS) return false;
+  const waited = time - agents.gainedAt[row];
+  const isOutsider = (other: number) => time >= agents.plannedUntil[other] && agents.isUnderway(other);
+  if (waited > STALL_SECONDS) return false;
+  if (waited > MET_SECONDS && near.around(row, agents.place(row), agents.radius[row]).some(isOutsider)) return false;
   return agents.state[row] === MOVING || (!agents.isShort[row] && !agents.reason[row] && apart(last) < OFF_SPOT);
 }
 

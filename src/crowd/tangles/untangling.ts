@@ -98,39 +98,35 @@ function gather(crowd: CrowdState, index: number, { survey, bounds, mouths }: Pa
 }
 
 function search(crowd: CrowdState, index: number, tangle: Tangle): void {
-  const { passages } = crowd;
+  const { agents, passages, time } = crowd;
   const rows = rowsLeft(crowd, index);
   for (const row of rows) hold(crowd, row);
   passages.work[index] += LEAST_WORK + Math.min(MOST_WORK, WORTH_OF_SEARCH * crowd.spareSearch);
   crowd.spareSearch = 0;
   const schedule = solve(passages.survey[index] as Survey, tangle, passages.work[index]);
   if (!schedule) return;
-  const caught = crowd.agents.rowOf(passages.caught[index]) ?? rows[0];
-  if (schedule !== 'unsolvable' && isWorthWalking(crowd, caught, rows, schedule)) {
+  const caught = agents.rowOf(passages.caught[index]) ?? rows[0];
+  const hasMoves = schedule !== 'unsolvable' && schedule.visits.some((visits) => visits.length > 1);
+  if (hasMoves && !isInVain(crowd, caught, schedule)) {
     passages.schedule[index] = schedule;
     passages.progress[index] = rows.map(() => LINING_UP);
     return;
   }
-  for (const row of rows) rest(crowd, row);
+  // Where new orders keep upsetting the plans, agents get on better by themselves. That is no reason to be stuck.
+  const isBusy = hasMoves && rows.some((row) => agents.orderedAt[row] >= agents.fewestStepsAt[caught]);
+  for (const row of rows) {
+    if (isBusy) agents.untangleAt[row] = agents.awaitsPlanUntil[row] = time + REST_SECONDS;
+    else rest(crowd, row);
+  }
+  agents.fewestSteps[caught] = Infinity;
   close(crowd, index);
 }
 
-/** Counts a plan. Those that leave all no nearer are given up in the end, unless new orders are the cause. */
-function isWorthWalking(
-  { agents, time }: CrowdState,
-  caught: number,
-  rows: readonly number[],
-  schedule: Schedule,
-): boolean {
-  const hasNewOrders = rows.some((row) => agents.orderedAt[row] >= agents.fewestStepsAt[caught]);
-  if (hasNewOrders || schedule.stepsLeft < agents.fewestSteps[caught]) {
-    [agents.fewestSteps[caught], agents.fewestStepsAt[caught], agents.vainPlans[caught]] = [
-      schedule.stepsLeft,
-      time,
-      0,
-    ];
-  } else agents.vainPlans[caught]++;
-  return agents.vainPlans[caught] < MOST_EFFORT && schedule.visits.some((visits) => visits.length > 1);
+/** Counts a plan, and says whether too many have now begun with all no nearer to their goals. */
+function isInVain({ agents, time }: CrowdState, caught: number, { stepsLeft }: Schedule): boolean {
+  if (stepsLeft >= agents.fewestSteps[caught]) return ++agents.vainPlans[caught] >= MOST_EFFORT;
+  [agents.fewestSteps[caught], agents.fewestStepsAt[caught], agents.vainPlans[caught]] = [stepsLeft, time, 0];
+  return false;
 }
 
 function walk(crowd: CrowdState, index: number, { pieces }: Tangle, schedule: Schedule): void {
@@ -161,7 +157,6 @@ function rowsLeft({ agents, passages }: CrowdState, index: number): number[] {
 }
 
 function rest({ agents, time }: CrowdState, row: number): void {
-  agents.fewestSteps[row] = Infinity;
   agents.untangleAt[row] = time + REST_SECONDS * (1 << Math.min(MOST_DOUBLINGS, agents.rests[row]++));
 }
 
