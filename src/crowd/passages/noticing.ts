@@ -1,5 +1,6 @@
 // A passage is surveyed only when some agents need it to be, and again when the map or their number has changed.
 import { type Bounds, distance, distanceToBounds, type Point } from '../../core/point.js';
+import { pickNamed } from '../../path/named-pathfinders.js';
 import { destinationOf, mayConcern, sharesGoal } from '../arrival/destinations.js';
 import { boundsOf, type Corridor } from '../corridor/corridor.js';
 import { comesWithin, someLeg } from '../corridor/following.js';
@@ -39,9 +40,8 @@ export function noticePassage(crowd: CrowdState, row: number, { end }: Corridor)
   const isOutgrown = survey !== undefined && ahead.length >= 2 * (survey.count - 1);
   if (survey ? survey.frontier.length === 0 && !isOutgrown : passages.count === MOST_PASSAGES) return;
   agents.sortedUntil[row] = time + NOTICE_SECONDS;
-  if (survey?.frontier.length) return;
-  if (passages.tangle[known] === undefined)
-    beginSurvey(crowd, survey ? known : passages.addRow(), row, other, place, ahead.length + 1);
+  if (survey && (survey.frontier.length > 0 || passages.caught[known] !== NONE)) return;
+  beginSurvey(crowd, survey ? known : passages.addRow(), row, other, place, ahead.length + 1);
 }
 
 /** Starts a survey round an agent who is caught with another in single file. It is not stuck until that has been tried. */
@@ -76,8 +76,16 @@ function beginSurvey(
     wallMargin: agents.wallMargin[wide],
     slimmest: agents.radius[slim],
     count,
+    isDetailed: false,
     from: agents.place(row),
   });
+}
+
+export function surveyAgain({ finders, passages }: CrowdState, index: number, changes: Partial<Survey>): void {
+  const [, finder] = pickNamed(finders, passages.pathfinder[index], 'pathfinder');
+  const survey = passages.survey[index] as Survey;
+  passages.survey[index] = startSurvey(finder, survey.nodes[0].point, { ...survey, ...changes });
+  passages.isDoubted[index] = 0;
 }
 
 /** The goals of others, and the places of those who have none, that an agent has no room to pass on its way. */

@@ -14,10 +14,10 @@ import type { CrowdState } from '../state/crowd-state.js';
 import { FILING_OUT } from '../state/records.js';
 import { untangle } from '../tangles/untangling.js';
 import { APRON, isFilingOut, isUnruly, type Member, membersOf, WORK_PER_GLANCE } from './members.js';
-import { isSuperseded } from './noticing.js';
+import { isSuperseded, surveyAgain } from './noticing.js';
 import { Passage } from './passage.js';
 import { Sequence } from './sequence.js';
-import { extendSurvey, MOST_COUNTED, type Survey, startSurvey, WORK_PER_NODE } from './survey.js';
+import { extendSurvey, MOST_COUNTED, type Survey, WORK_PER_NODE } from './survey.js';
 
 /** In seconds: between looks at a passage, how long what one decides holds, and how long an unused passage is kept. */
 const LOOK_SECONDS = 0.15;
@@ -46,7 +46,7 @@ export function sortPassages(crowd: CrowdState): void {
     if (crowd.spareWork <= kept) break;
     const finder = pickNamed(crowd.finders, passages.pathfinder[row], 'pathfinder')[1];
     let survey = passages.survey[row] as Survey;
-    const work = WORK_PER_NODE * Math.sqrt(finder.workFactor ?? 1);
+    const work = WORK_PER_NODE * (survey.isDetailed ? 2 : 1) * Math.sqrt(finder.workFactor ?? 1);
     for (; survey.frontier.length > 0 && crowd.spareWork > kept; crowd.spareWork -= work) {
       survey = passages.survey[row] = extendSurvey(finder, survey);
       passages.surveyedAt[row] = passages.lookAt[row] = passages.usedAt[row] = passages.flowedAt[row] = time;
@@ -106,7 +106,7 @@ function sort(crowd: CrowdState, index: number, passage: Passage): void {
     } else if (member.leaves || isInWay) {
       const place = waitingPlace(crowd, passage, members, row, behind);
       if (!place && passage.survey.count < MOST_COUNTED) {
-        seekWiderYard(crowd, index, passage.survey);
+        surveyAgain(crowd, index, { count: MOST_COUNTED });
         return;
       }
       const farthest = passage.yard[passage.yard.length - 1];
@@ -177,11 +177,6 @@ function waitingPlace(
       near.around(row, place, 0).length === 0,
   );
   return free[Math.min(2 * behind, free.length - 1)];
-}
-
-function seekWiderYard({ finders, passages }: CrowdState, index: number, survey: Survey): void {
-  const finder = pickNamed(finders, passages.pathfinder[index], 'pathfinder')[1];
-  passages.survey[index] = startSurvey(finder, survey.nodes[0].point, { ...survey, count: MOST_COUNTED });
 }
 
 function fileOut(crowd: CrowdState, row: number, place: Point): void {

@@ -34,6 +34,8 @@ export interface Survey {
   readonly count: number;
   /** Where the one who asked for it stood. */
   readonly from: Point;
+  /** Whether its nodes have hubs and tips, which only a joint plan needs. */
+  readonly isDetailed: boolean;
   readonly nodes: readonly SurveyNode[];
   /** The nodes that it has yet to go on from. */
   readonly frontier: readonly number[];
@@ -52,7 +54,7 @@ const LEAST_PITCH = 1.5;
 const MOST_PITCH = PITCH + LEAST_PITCH;
 /** A factor on those in narrows, where the line must follow bends and junctions. */
 const NARROW_PITCH = 0.75;
-/** The work that going on from one node counts as, on a grid. */
+/** The work that going on from one node counts as, on a grid. Details double it. */
 export const WORK_PER_NODE = 70;
 
 /** The number of nodes in a yard. */
@@ -125,7 +127,7 @@ export function extendSurvey(finder: Pathfinder, survey: Survey): Survey {
     frontier.push(nodes.length);
     nodes.push({ point, width, parent, sees, yard: isNarrow ? -1 : (beside ?? nodes.length) });
   }
-  if (yard < 0) {
+  if (yard < 0 && survey.isDetailed) {
     const around = nodesNear(from, 2 * MOST_PITCH * scale).map((node) => nodes[node].point);
     const onGround = (point?: Point) => {
       const ground = point && finder.nearestOpen(point, 2 * radius);

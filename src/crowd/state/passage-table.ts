@@ -9,7 +9,7 @@ import { PROGRESS, SCHEDULE, TANGLE } from './tangle-records.js';
 
 export const MOST_PASSAGES = 64;
 
-const SURVEY = copiedBy<Survey>(({ radius, wallMargin, slimmest, count, from, nodes, frontier }, name) => {
+const SURVEY = copiedBy<Survey>(({ radius, wallMargin, slimmest, count, from, isDetailed, nodes, frontier }, name) => {
   const last = requireInteger(requireArray(nodes, `${name}.nodes`).length, `${name}.nodes.length`, 1, MOST_NODES) - 1;
   return {
     radius: requirePositive(radius, `${name}.radius`),
@@ -17,6 +17,7 @@ const SURVEY = copiedBy<Survey>(({ radius, wallMargin, slimmest, count, from, no
     slimmest: requirePositive(slimmest, `${name}.slimmest`),
     count: requireInteger(count, `${name}.count`, 2),
     from: readPoint(from, `${name}.from`),
+    isDetailed: isDetailed === true,
     nodes: nodes.map(({ point, width, parent, sees, yard, hub, tip }, i) => ({
       point: readPoint(point, `a point in ${name}`),
       width: requireNonNegative(width, `a width in ${name}`),

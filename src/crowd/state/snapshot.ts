@@ -5,6 +5,7 @@ import { pickNamed } from '../../path/named-pathfinders.js';
 import type { PathQueueSnapshot } from '../../path/queue.js';
 import type { Unread } from '../corridor/map-watch.js';
 import type { CrowdOptions } from '../options.js';
+import { MOST_PIECES } from '../tangles/tangle.js';
 import type { CrowdState } from './crowd-state.js';
 import type { SavedColumns } from './table.js';
 
@@ -71,6 +72,7 @@ export function checkPassages({ passages, finders }: CrowdState): void {
     for (const { node } of tangle?.pieces.flatMap(({ from, to }) => [from, to ?? from]) ?? []) {
       requireInteger(node, 'a node in passages.tangle', 0, survey.nodes.length - 1);
     }
+    if (tangle) requireInteger(tangle.pieces.length, 'the number of pieces in passages.tangle', 2, MOST_PIECES);
     const progress = passages.progress[index] ?? [];
     const fits = (visits: readonly unknown[], piece: number) => progress[piece] <= visits.length;
     if (schedule && (schedule.visits.length !== tangle?.pieces.length || !schedule.visits.every(fits))) {

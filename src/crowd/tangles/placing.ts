@@ -20,7 +20,7 @@ export function* taskOf(roadmap: Roadmap, { pieces, radius, posedAt }: Tangle): 
     const steps = stepsFrom(roadmap, spotNear(roadmap, start, radius), pieces[piece].from.point);
     // Squares keep a packed file in its order when it spreads out.
     for (const [spot, count] of steps.entries()) costs[piece * floor.size + spot] = count * count;
-    yield 2 * floor.size;
+    yield 8 * floor.size;
   }
   const matched = cheapestMatching(costs, pieces.length, floor.size, { left: Infinity });
   if (!matched) return undefined;

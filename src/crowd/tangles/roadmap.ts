@@ -22,7 +22,7 @@ const PITCH = 2.05;
 const SQUEEZED = 1.75;
 const LONGEST_STEP = 8;
 /** The work that each node in a flood counts as. */
-const WORK_PER_NODE = 4;
+const WORK_PER_NODE = 15;
 
 export function* roadmapOf(survey: Survey, { radius, pieces, barred }: Tangle): Steps<Roadmap> {
   const network = new Network(survey, new Set(barred));

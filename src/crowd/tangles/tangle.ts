@@ -21,6 +21,7 @@ export interface Tangle {
   readonly posedAt: number;
   /** A factor on the work of its search, which rises when plans get no further. */
   readonly effort: number;
+  /** The first is the one who was caught. */
   readonly pieces: readonly Piece[];
   /** The nodes that are too narrow, or taken by one who will not make way. */
   readonly barred: readonly number[];

@@ -2,6 +2,7 @@
 // who are caught stand still while one plan is made for them all, and then walk it.
 import { endErrand } from '../avoidance/making-room.js';
 import { isUnruly, takesOrders, WORK_PER_GLANCE } from '../passages/members.js';
+import { surveyAgain } from '../passages/noticing.js';
 import type { Passage } from '../passages/passage.js';
 import type { Survey } from '../passages/survey.js';
 import { NONE } from '../state/agent-table.js';
@@ -83,11 +84,15 @@ function gather(crowd: CrowdState, index: number, { survey, bounds, mouths }: Pa
     agents.awaitsPlanUntil[caught.row] = time + 2 * RETRY_SECONDS;
     return false;
   }
+  passages.caught[index] = agents.id[caught.row];
+  if (!survey.isDetailed) {
+    surveyAgain(crowd, index, { isDetailed: true });
+    return true;
+  }
   for (const { row } of party) {
     if (agents.errandFor(row) !== NONE) endErrand(crowd, row);
     hold(crowd, row);
   }
-  passages.caught[index] = agents.id[caught.row];
   if (party.some(({ row }) => agents.awaitsRoute(row))) return true;
   passages.tangle[index] = {
     ...pose(crowd, survey, party, occupants),
@@ -105,9 +110,11 @@ function search(crowd: CrowdState, index: number, tangle: Tangle): void {
   crowd.spareSearch = 0;
   const schedule = solve(passages.survey[index] as Survey, tangle, passages.work[index]);
   if (!schedule) return;
-  const caught = agents.rowOf(passages.caught[index]) ?? rows[0];
+  const [caught] = rows;
   const hasMoves = schedule !== 'unsolvable' && schedule.visits.some((visits) => visits.length > 1);
   if (hasMoves && !isInVain(crowd, caught, schedule)) {
+    // If it is to stay where it is, then whatever keeps it from its goal is nothing that a plan can move.
+    if (schedule.visits[0].every(([spot]) => spot === schedule.goals[0])) rest(crowd, caught);
     passages.schedule[index] = schedule;
     passages.progress[index] = rows.map(() => LINING_UP);
     return;
