@@ -18,7 +18,7 @@ import type { Avoidance } from './avoidance/avoidance.js';
 import { noteKerb } from './avoidance/borders.js';
 import { considerGivingWay, keepGivingWay, takePlaceInLine } from './avoidance/giving-way.js';
 import { finishErrand, goBack, MOST_RETURNS, startErrand } from './avoidance/making-room.js';
-import { hearOfFlow, isHeldUp, recordGain, recordPace, rest } from './avoidance/progress.js';
+import { hearOfFlow, isHeldUp, recordGain, recordPace, recordPressure, rest } from './avoidance/progress.js';
 import { mindGates, turnGates } from './avoidance/taking-turns.js';
 import { standsFirm, stillBlocks } from './corridor/blockers.js';
 import type { Corridor } from './corridor/corridor.js';
@@ -50,8 +50,6 @@ const JOSTLED = 0.25;
 const FORGIVENESS = 0.05;
 /** A queue in which nobody has gained ground for so long is at a halt. */
 const HALT_SECONDS = 2;
-/** Being pushed in a queue that has gained ground within these seconds is no reason to step on dear ground. */
-const JAM_SECONDS = 1;
 /** All in radii: on a point, near enough to it, and near enough in a crush. */
 const ON_POINT = 1e-3;
 const NEAR_POINT = 1;
@@ -296,11 +294,7 @@ function review(crowd: CrowdState, row: number, dt: number): void {
   if (isDodging || agents.comer[row] !== NONE || velocityX !== desiredX || velocityY !== desiredY)
     agents.hasStrayed[row] = 1;
   const yields = (agents.contacts[row] & YIELDS) !== 0;
-  const isDrivenBack =
-    agents.isUnderway(row) && agents.pace[row] < 0 && crowd.time - agents.gainedAt[row] > JAM_SECONDS;
-  const isJammed = crowd.time - agents.flowedAt[row] > JAM_SECONDS || isDrivenBack;
-  const isPressed = agents.isBackingOff[row] || (yields && isJammed);
-  agents.pressedSeconds[row] = Math.max(0, agents.pressedSeconds[row] + (isPressed ? dt : -dt));
+  recordPressure(crowd, row, dt);
   if (yields && crowd.time >= agents.plannedUntil[row]) considerGivingWay(crowd, row);
   if (desired === 0 || (agents.state[row] === ARRIVED && desired < negligible)) rest(agents, row);
   else recordPace(crowd, row, (velocityX * desiredX + velocityY * desiredY) / desired, dt);

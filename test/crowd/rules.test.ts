@@ -173,12 +173,15 @@ describe('pushes', () => {
     expect(furthestOff).toBeLessThan(1);
   });
 
-  test('with no other choice, one steps on dear ground to let another by', () => {
-    const { crowd } = onGrid(['9'.repeat(12), '.'.repeat(12)]);
-    for (const x of [0.5, 11.5]) walker(crowd, [x, 1.5], [12 - x, 1.5], { radius: 0.49 });
-    run(crowd, 30);
-    expect(statesOf(crowd)).toEqual(['arrived']);
-  });
+  test.each([0.4, 0.45, 0.49])(
+    'with no other choice, one steps on dear ground to let another by (radius %d)',
+    (radius) => {
+      const { crowd } = onGrid(['9'.repeat(12), '.'.repeat(12)]);
+      for (const x of [0.5, 11.5]) walker(crowd, [x, 1.5], [12 - x, 1.5], { radius });
+      run(crowd, 18);
+      expect(statesOf(crowd)).toEqual(['arrived']);
+    },
+  );
 
   test('a crate that is dropped on an agent never moves it through a wall', () => {
     const random = new Random(2);

@@ -13,6 +13,8 @@ const DRIVEN_BACK = -0.3;
 /** The seconds of free movement, and of standstill, after which it gives up its place in line. */
 const CALM_SECONDS = 1;
 const PATIENCE_SECONDS = 2;
+/** Being pushed in a queue that has gained ground within these seconds is no jam. */
+const JAM_SECONDS = 1;
 /** How much a second counts towards being stuck when there is reason to think that the wait will end. */
 const EXCUSED_WEIGHT = 0.1;
 /** In radii: the gap across which agents count as one queue. */
@@ -54,6 +56,16 @@ export function recordPace(crowd: CrowdState, row: number, achieved: number, dt:
   if (isOutOfPatience || heldSince[row] === Infinity || (yields && pace[row] < DRIVEN_BACK)) {
     heldSince[row] = crowd.time + lotOf(crowd, row) * dt;
   }
+}
+
+/** Counts the seconds for which an agent has been in a jam, which in the end are a reason to step on dear ground. */
+export function recordPressure({ agents, time }: CrowdState, row: number, dt: number): void {
+  const isUnderway = agents.isUnderway(row);
+  const yields = (agents.contacts[row] & YIELDS) !== 0;
+  const isAtHalt = (yields || (isUnderway && agents.contacts[row] !== 0)) && time - agents.flowedAt[row] > JAM_SECONDS;
+  const isDrivenBack = yields && isUnderway && agents.pace[row] < 0 && time - agents.gainedAt[row] > JAM_SECONDS;
+  const isPressed = agents.isBackingOff[row] || isAtHalt || isDrivenBack;
+  agents.pressedSeconds[row] = Math.max(0, agents.pressedSeconds[row] + (isPressed ? dt : -dt));
 }
 
 /** Takes in the length that is left after a step, and says whether that is a gain. Only a whole stride is. */

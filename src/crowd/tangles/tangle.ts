@@ -74,7 +74,7 @@ export function partyOf(crowd: CrowdState, survey: Survey, caught: Occupant, occ
   for (const occupant of occupants) {
     const { row } = occupant;
     if (row === caught.row || radius[row] > widest || !takesOrders(agents, row, time)) continue;
-    if (agents.isStanding(row) && !yields(crowd, row, caught.row)) continue;
+    if (!yields(crowd, row, caught.row)) continue;
     if (groups.passThrough(groupNumber[row], groupNumber[caught.row])) continue;
     if (party.some((other) => groups.areHostile(groupNumber[row], groupNumber[other.row]))) continue;
     if (!isBystander(crowd, survey, occupant, caught)) party.push(occupant);
