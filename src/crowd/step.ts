@@ -312,8 +312,10 @@ function judge(crowd: CrowdState, row: number, corridor: Corridor, dt: number): 
     if (crowd.time - agents.gainedAt[row] >= crowd.settings.stuckAfter) reportStuck(crowd, row);
   } else if (left <= nearEnough * agents.radius[row] && agents.next[row] === corridor.last) {
     arrive(crowd, row, corridor);
-  } else if (recordGain(crowd, row, left, dt)) agents.state[row] = MOVING;
-  else if (agents.stalledSeconds[row] >= crowd.settings.stuckAfter) {
+  } else if (recordGain(crowd, row, left, dt)) {
+    // Where no plan could get it past another, to drive that one back is no way on.
+    if (agents.rests[row] === 0 || agents.heldSince[row] === Infinity) agents.state[row] = MOVING;
+  } else if (agents.stalledSeconds[row] >= crowd.settings.stuckAfter) {
     // It is stuck only once a search for another way, and for a joint plan, has come to nothing.
     if (agents.lastResorts[row] === 0 || agents.seeksWayRound(row)) return;
     noticeTangle(crowd, row);

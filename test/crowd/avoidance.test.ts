@@ -112,6 +112,12 @@ describe('narrow places', () => {
     expect(gap).toBeGreaterThanOrEqual(0);
   });
 
+  test.each([20, 30])('two who meet in a passage of %i cells with no niche are stuck once, and stay so', (length) => {
+    const { crowd } = onGrid(['.'.repeat(length)]);
+    for (const x of [0.5, length - 0.5]) walker(crowd, [x, 0.5], [length - x, 0.5], { radius: 0.4 });
+    expect(crowd.step(120).map(({ type }) => type)).toEqual(['stuck', 'stuck']);
+  });
+
   test('two who push each other to and fro round bends say that they are stuck', () => {
     const { crowd } = onGrid(['##...', '##.#.', '...#.']);
     const ends = [

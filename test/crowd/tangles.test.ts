@@ -164,9 +164,10 @@ describe('while a plan is walked', () => {
     const { crowd } = scene;
     const { id, goal: freed } = scene.orders.pop();
     const gone = crowd.get(id);
-    const [first, second, third] = crowd.agents.filter((agent) => agent.state === 'moving' && agent !== gone);
+    const [first, second, third] = crowd.agents;
     const { position } = first;
     first.teleport(gone.position);
+    first.moveTo(scene.orders[0].goal);
     crowd.remove(gone);
     crowd.add({ position, radius: 0.3, maxSpeed: 2 });
     second.maxSpeed = 1;

@@ -96,11 +96,9 @@ export function considerDetour(crowd: CrowdState, row: number, corridor: Corrido
     hasStalled || time - agents.flowedAt[row] > JAM_SECONDS * patience || waited > OWN_JAM_SECONDS * patience;
   if (!agents.isCutOff[row] && !agents.doubtsAgents[row] && !isAtGathering && waited > SEARCH_SECONDS) {
     const isLocked = time - agents.flowedAt[row] > JAM_SECONDS * patience || hasStalled;
-    // A wider one may be stuck in a gap that this one would fit.
-    const isOpposed = (other: number) =>
-      comesAgainst(agents, row, other) || (agents.state[other] === STUCK && agents.radius[other] > agents.radius[row]);
     const mustGo = (other: number) =>
-      (agents.isStanding(other) ? takers.length === 0 : isLocked && isOpposed(other)) && isPlug(crowd, other, row);
+      (agents.isStanding(other) ? takers.length === 0 : isLocked && mustTurnBack(agents, row, other)) &&
+      isPlug(crowd, other, row);
     askForRoom(crowd, row, corridor, inTheWay(crowd, row, corridor, 2 * length, mustGo));
   }
   const jam = isJammed ? jamAhead(crowd, row, corridor) : [];
@@ -119,6 +117,13 @@ export function considerDetour(crowd: CrowdState, row: number, corridor: Corrido
     }
   } else if (hasStalled || (unmoved.length > 0 && !isJammed)) searchRound(crowd, row, corridor, blockers, Infinity);
   else if (waited > SEARCH_SECONDS) searchRound(crowd, row, corridor, blockers, 2 * waited * agents.maxSpeed[row]);
+}
+
+/** Whether another, who is on its way and locked with an agent, is to be asked for room. */
+function mustTurnBack(agents: AgentTable, row: number, other: number): boolean {
+  if (agents.state[other] !== STUCK) return comesAgainst(agents, row, other);
+  // A wider one may be stuck in a gap that this one would fit. One whom a joint plan has failed has nowhere to go.
+  return agents.radius[other] > agents.radius[row] || (agents.rests[other] === 0 && comesAgainst(agents, row, other));
 }
 
 /** Whether only the walls keep an agent from a goal close by, at which there is no room for its body. */
