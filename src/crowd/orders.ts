@@ -13,6 +13,7 @@ import { ARRIVED, IDLE, MOVING, NO_ROUTE, NONE, STUCK } from './state/agent-tabl
 import type { CrowdState } from './state/crowd-state.js';
 import type { Errand } from './state/records.js';
 
+/** One who gets new goals more often than this is chasing something. */
 const CHASE_SECONDS = 1;
 
 /** Ends the agent's order. */

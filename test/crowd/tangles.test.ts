@@ -94,6 +94,7 @@ describe('a maze', () => {
         .cellsOf('ground')
         .flatMap(({ x, y }) => box(x, y, x + 1, y + 1).map((corner) => ({ ...corner, height: 3 * storey }))),
     );
+    squares.push(...box(0, 0, 13, 13).map((corner) => ({ ...corner, height: 6 })));
     const polygons = Array.from({ length: squares.length / 4 }, (_, i) => [0, 1, 2, 3].map((corner) => 4 * i + corner));
     const crowd = new Crowd(new MeshPathfinder(NavMesh.fromPolygons(squares, polygons)));
     const orders = [lower, upper].flatMap((scene, storey) =>
@@ -104,6 +105,14 @@ describe('a maze', () => {
         step: 0,
       })),
     );
+    // More than could ever be in one plan, on a third storey.
+    for (let i = 0; i < 300; i++) {
+      crowd.add({
+        position: { x: 1 + (i % 20) / 2, y: 1 + Math.floor(i / 20) / 2, height: 6 },
+        radius: 0.1,
+        maxSpeed: 1,
+      });
+    }
     expectUntangled({ crowd, orders }, 150);
   });
 });

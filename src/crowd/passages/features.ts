@@ -42,7 +42,7 @@ export function hubNear(boundary: Boundary, from: Point, radius: number): Point 
   return isAtEdge ? undefined : hub;
 }
 
-/** Slides a body along the walls in each direction, and takes the place where it is stopped that is furthest from some others. */
+/** Slides a body along the walls in each direction until it stops, and takes the place furthest from some others. */
 export function tipFrom(boundary: Boundary, from: Point, radius: number, others: readonly Point[]): Point | undefined {
   const stride = radius / 2;
   let [tip, furthest]: [Point | undefined, number] = [undefined, stride];

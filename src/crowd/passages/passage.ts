@@ -33,6 +33,7 @@ const PLUGGED = 0.85;
 export class Passage {
   readonly survey: Survey;
   readonly bounds: Bounds;
+  readonly heights: { readonly min: number; readonly max: number };
   /** The nodes at which it opens into a yard. The tree hangs from the first. With none, there is nowhere to wait. */
   readonly mouths: number[] = [];
   /** The places in the yard before that one, nearest first. */
@@ -55,6 +56,8 @@ export class Passage {
       nodes.map(({ point }) => point),
       WIDEST * radius,
     );
+    const heights = nodes.map(({ point }) => point.height ?? 0);
+    this.heights = { min: Math.min(...heights) - WIDEST * radius, max: Math.max(...heights) + WIDEST * radius };
     const yards = nodes.flatMap(({ yard }, node) => (yard === node ? [{ node, size: sizeOf(nodes, yard) }] : []));
     const enough = Math.max(LEAST_YARD, Math.min(enoughYard(survey), Math.max(0, ...yards.map(({ size }) => size))));
     const exits = yards.filter(({ size }) => size >= enough).map(({ node }) => node);

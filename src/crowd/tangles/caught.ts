@@ -1,14 +1,18 @@
-// A joint plan holds up all whom it takes in, and pushing and giving way mostly do without one. These tell when they fail.
+// A joint plan holds up all whom it takes in, and pushing and giving way mostly do without one. These tell when to make one.
 import { isSettledShort } from '../arrival/arrival.js';
 import { takesOrders } from '../passages/members.js';
 import { NONE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
+import { MOST_EFFORT } from './tangle.js';
 
 /** How often one may have to leave its goal for others who have arrived too. */
 const FAIR_RETURNS = 2;
 /** The seconds for which one may be driven to and fro, and the same where there is a yard to be sorted in. */
 const OVERDUE = 20;
 const OVERDUE_BY_YARD = 45;
+/** Where plans do not help, agents are left to themselves: for these seconds, and twice as long each time. */
+const REST_SECONDS = 15;
+const MOST_DOUBLINGS = 6;
 
 export function isCaught(crowd: CrowdState, row: number, hasYard: boolean): boolean {
   const { agents, time } = crowd;
@@ -30,4 +34,23 @@ function isNearlyStuck({ agents, time, settings }: CrowdState, row: number): boo
 function isOverdue({ agents, time }: CrowdState, row: number, seconds: number): boolean {
   const isMakingWay = agents.errandFor(row) >= 0 || agents.comer[row] !== NONE;
   return isMakingWay && time - agents.nearestAt[row] > seconds;
+}
+
+/** Counts a plan for an agent's sake, and says whether too many have now begun with all no nearer to their goals. */
+export function isInVain({ agents, time }: CrowdState, row: number, stepsLeft: number): boolean {
+  if (stepsLeft >= agents.fewestSteps[row]) return ++agents.vainPlans[row] >= MOST_EFFORT;
+  [agents.fewestSteps[row], agents.fewestStepsAt[row], agents.vainPlans[row]] = [stepsLeft, time, 0];
+  return false;
+}
+
+/** Leaves an agent to itself, since plans have failed it. */
+export function rest({ agents, time }: CrowdState, row: number): void {
+  agents.untangleAt[row] = time + REST_SECONDS * (1 << Math.min(MOST_DOUBLINGS, agents.rests[row]++));
+  agents.fewestSteps[row] = Infinity;
+}
+
+/** The same where new orders keep upsetting them. That is no reason to be stuck. */
+export function putOff({ agents, time }: CrowdState, row: number): void {
+  agents.untangleAt[row] = agents.awaitsPlanUntil[row] = time + REST_SECONDS;
+  agents.fewestSteps[row] = Infinity;
 }

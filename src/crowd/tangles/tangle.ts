@@ -1,8 +1,9 @@
 // The agents on some surveyed ground, as a sliding puzzle: where each stands, and where it has to get to.
-import { type Bounds, distance, type Point } from '../../core/point.js';
+import { distance, distanceToBounds, type Point } from '../../core/point.js';
 import { destinationOf, isWithin } from '../arrival/destinations.js';
 import { pointAlong, someLeg } from '../corridor/following.js';
 import { APRON, takesOrders, WORK_PER_GLANCE, yields } from '../passages/members.js';
+import type { Passage } from '../passages/passage.js';
 import { neighboursOf, type Survey } from '../passages/survey.js';
 import type { AgentTable } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
@@ -52,10 +53,13 @@ function standAt(crowd: CrowdState, { nodes, radius }: Survey, row: number, poin
   return node === undefined ? undefined : { node, point };
 }
 
-export function rowsWithin({ count, x, y }: AgentTable, { min, max }: Bounds): number[] {
+/** A quick test that spares most calls of `occupantAt`: the agents within a passage's bounds, and on its storeys. */
+export function rowsNear({ count, x, y, layer, height }: AgentTable, { survey, bounds, heights }: Passage): number[] {
+  const own = survey.nodes[0].point.layer ?? 0;
   const rows = [];
   for (let row = 0; row < count; row++) {
-    if (x[row] >= min.x && x[row] <= max.x && y[row] >= min.y && y[row] <= max.y) rows.push(row);
+    if (distanceToBounds(bounds, x[row], y[row]) > 0 || Math.max(0, layer[row]) !== own) continue;
+    if (height[row] >= heights.min && height[row] <= heights.max) rows.push(row);
   }
   return rows;
 }

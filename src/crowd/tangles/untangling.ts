@@ -8,24 +8,12 @@ import type { Survey } from '../passages/survey.js';
 import { NONE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import type { PassageTable } from '../state/passage-table.js';
-import { isCaught } from './caught.js';
+import { isCaught, isInVain, putOff, rest } from './caught.js';
 import { conduct, hold, release } from './conducting.js';
 import { LINING_UP, type Schedule } from './schedule.js';
 import { solve } from './solving.js';
-import {
-  MOST_EFFORT,
-  MOST_PIECES,
-  type Occupant,
-  occupantAt,
-  partyOf,
-  pose,
-  rowsWithin,
-  type Tangle,
-} from './tangle.js';
+import { MOST_EFFORT, MOST_PIECES, type Occupant, occupantAt, partyOf, pose, rowsNear, type Tangle } from './tangle.js';
 
-/** Where plans do not help, agents are left to themselves: for these seconds, and twice as long each time. */
-const REST_SECONDS = 15;
-const MOST_DOUBLINGS = 6;
 /** The seconds after which one who had to wait for another plan asks again. */
 const RETRY_SECONDS = 1;
 /** A search gets what the routes have left of a slice's budget, within these bounds. */
@@ -33,6 +21,8 @@ const LEAST_WORK = 500;
 const MOST_WORK = 50_000;
 /** A joint search does so many of its units of work in the time of a route's one. */
 const WORTH_OF_SEARCH = 3;
+/** With more than these round a passage, it is too dear to find out who is in it. */
+const MOST_NEAR = 256;
 /** The work that looking after a piece counts as. */
 const WORK_PER_PIECE = 3;
 
@@ -59,10 +49,11 @@ export function untangle(crowd: CrowdState, index: number, passage: Passage): bo
 }
 
 /** Stops all round one who is caught, and poses their tangle once each knows its own way again. */
-function gather(crowd: CrowdState, index: number, { survey, bounds, mouths }: Passage): boolean {
+function gather(crowd: CrowdState, index: number, passage: Passage): boolean {
   const { agents, passages, time } = crowd;
+  const { survey, mouths } = passage;
   crowd.spareWork -= WORK_PER_GLANCE * agents.count;
-  const rows = rowsWithin(agents, bounds);
+  const rows = rowsNear(agents, passage);
   const known = agents.rowOf(passages.caught[index]);
   passages.caught[index] = NONE;
   let caught: Occupant | undefined =
@@ -72,7 +63,7 @@ function gather(crowd: CrowdState, index: number, { survey, bounds, mouths }: Pa
       caught = occupantAt(crowd, survey, row);
   }
   if (!caught) return false;
-  const occupants = rows.length > 2 * MOST_PIECES ? [] : rows.flatMap((row) => occupantAt(crowd, survey, row) ?? []);
+  const occupants = rows.length > MOST_NEAR ? [] : rows.flatMap((row) => occupantAt(crowd, survey, row) ?? []);
   const party = partyOf(crowd, survey, caught, occupants);
   if (party.length < 2 || party.length > MOST_PIECES) {
     rest(crowd, caught.row);
@@ -103,7 +94,7 @@ function gather(crowd: CrowdState, index: number, { survey, bounds, mouths }: Pa
 }
 
 function search(crowd: CrowdState, index: number, tangle: Tangle): void {
-  const { agents, passages, time } = crowd;
+  const { agents, passages } = crowd;
   const rows = rowsLeft(crowd, index);
   for (const row of rows) hold(crowd, row);
   passages.work[index] += LEAST_WORK + Math.min(MOST_WORK, WORTH_OF_SEARCH * crowd.spareSearch);
@@ -111,29 +102,19 @@ function search(crowd: CrowdState, index: number, tangle: Tangle): void {
   const schedule = solve(passages.survey[index] as Survey, tangle, passages.work[index]);
   if (!schedule) return;
   const [caught] = rows;
-  const hasMoves = schedule !== 'unsolvable' && schedule.visits.some((visits) => visits.length > 1);
-  if (hasMoves && !isInVain(crowd, caught, schedule)) {
-    // If it is to stay where it is, then whatever keeps it from its goal is nothing that a plan can move.
-    if (schedule.visits[0].every(([spot]) => spot === schedule.goals[0])) rest(crowd, caught);
+  const visits = schedule === 'unsolvable' ? [] : schedule.visits;
+  const hasMoves = visits.some((own) => own.length > 1);
+  if (schedule !== 'unsolvable' && visits[0].every(([spot]) => spot === schedule.goals[0])) {
+    rest(crowd, caught); // whatever keeps it from its goal is nothing that a plan can move
+  } else if (schedule !== 'unsolvable' && hasMoves && !isInVain(crowd, caught, schedule.stepsLeft)) {
     passages.schedule[index] = schedule;
     passages.progress[index] = rows.map(() => LINING_UP);
     return;
+  } else {
+    const isBusy = hasMoves && rows.some((row) => agents.orderedAt[row] >= agents.fewestStepsAt[caught]);
+    for (const row of rows) (isBusy ? putOff : rest)(crowd, row);
   }
-  // Where new orders keep upsetting the plans, agents get on better by themselves. That is no reason to be stuck.
-  const isBusy = hasMoves && rows.some((row) => agents.orderedAt[row] >= agents.fewestStepsAt[caught]);
-  for (const row of rows) {
-    if (isBusy) agents.untangleAt[row] = agents.awaitsPlanUntil[row] = time + REST_SECONDS;
-    else rest(crowd, row);
-  }
-  agents.fewestSteps[caught] = Infinity;
   close(crowd, index);
-}
-
-/** Counts a plan, and says whether too many have now begun with all no nearer to their goals. */
-function isInVain({ agents, time }: CrowdState, caught: number, { stepsLeft }: Schedule): boolean {
-  if (stepsLeft >= agents.fewestSteps[caught]) return ++agents.vainPlans[caught] >= MOST_EFFORT;
-  [agents.fewestSteps[caught], agents.fewestStepsAt[caught], agents.vainPlans[caught]] = [stepsLeft, time, 0];
-  return false;
 }
 
 function walk(crowd: CrowdState, index: number, { pieces }: Tangle, schedule: Schedule): void {
@@ -161,10 +142,6 @@ function isDone({ progress, schedule }: PassageTable, index: number, piece: numb
 function rowsLeft({ agents, passages }: CrowdState, index: number): number[] {
   const pieces = passages.tangle[index]?.pieces ?? [];
   return pieces.flatMap(({ id }, piece) => (isDone(passages, index, piece) ? [] : (agents.rowOf(id) ?? [])));
-}
-
-function rest({ agents, time }: CrowdState, row: number): void {
-  agents.untangleAt[row] = time + REST_SECONDS * (1 << Math.min(MOST_DOUBLINGS, agents.rests[row]++));
 }
 
 /** Gives a plan up. Another follows if the one who was caught has yet to do its part, or the plan was only a beginning. */
