@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Grid, GridPathfinder, inWorldUnits } from 'waywise';
+import { Grid, GridPathfinder, inWorldUnits, Random } from 'waywise';
 import { MeshPathfinder, NavMesh } from 'waywise/navmesh';
 import { forSeeds } from '../support/seeds.js';
 import { BusyWorld, KINDS } from './busy-world.js';
@@ -183,7 +183,7 @@ test('a mesh from a grid with a radius is the one from its outlines, with its ar
 
 describe('avoided discs', () => {
   test('that half cover corners leave a wide body clear of both, and make it loop round neither', () => {
-    forSeeds(400, (random) => {
+    const check = (random) => {
       const holes = Array.from({ length: 9 }, (_, i) => {
         const [x, y] = [i % 3, Math.floor(i / 3)].map((index) => 2 + 6 * index + random.range(0, 1.5));
         return box(x, y, x + random.range(0.2, 3.5), y + random.range(0.2, 3.5));
@@ -204,7 +204,9 @@ describe('avoided discs', () => {
       const headings = legs.map(([a, b]) => Math.atan2(b.y - a.y, b.x - a.x));
       const turns = headings.slice(1).map((heading, i) => Math.asin(Math.sin(heading - headings[i])));
       expect(Math.abs(turns.reduce((sum, turn) => sum + turn, 0))).toBeLessThan(1.5 * Math.PI);
-    });
+    };
+    forSeeds(400, check);
+    check(new Random(465164366)); // between two discs, the point's route turns away from a corner that it touches
   });
 
   const disc = { center: at(5, 5), radius: 1 };

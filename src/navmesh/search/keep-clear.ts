@@ -159,13 +159,14 @@ export class Clearing {
   private pinAt(place: Place, along: number, legs: readonly Surroundings[]): Pin {
     const { ground, turns, margin } = this;
     const sense = Math.sign(side(turns[along - 1], place, turns[along + 1]));
-    const near = legs
-      .slice(along - 1, along + 1)
-      .flatMap(({ pins }) => pins)
-      .filter((pin) => pin.side === sense);
+    const beside = legs.slice(along - 1, along + 1).flatMap(({ pins }) => pins);
+    const near = beside.filter((pin) => pin.side === sense);
+    const isHere = (pin: Pin) => distance(pin, place) <= 2 * ground.scale.tolerance;
+    // Between two discs, a route may touch a corner and turn away from it.
     const round =
-      near.find((pin) => distance(pin, place) <= 2 * ground.scale.tolerance) ??
-      near.find((pin) => pin.radius > margin && distance(pin, place) <= ROUNDING_SLACK * pin.radius);
+      near.find(isHere) ??
+      near.find((pin) => pin.radius > margin && distance(pin, place) <= ROUNDING_SLACK * pin.radius) ??
+      (beside.some((pin) => pin.radius > margin) ? beside.find(isHere) : undefined);
     return round ? { ...round, along } : tiedAt(this.roomAt(place), along);
   }
 
