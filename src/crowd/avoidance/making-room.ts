@@ -37,7 +37,7 @@ const FIRM_REACH = 30;
 /** How often one leaves its goal for others who have arrived too, so that those who cannot all be at theirs come to rest. */
 export const MOST_RETURNS = 8;
 /** The same for those whom a joint plan has failed so often. */
-const MOST_RESTS = 3;
+const MOST_RESTS = 2;
 
 /** Whether an agent may be asked, and is too near a wall or one who will not make way for the comer to get by. */
 export function isPlug(crowd: CrowdState, row: number, comer: number): boolean {
