@@ -10,9 +10,10 @@ import type { CrowdState } from '../state/crowd-state.js';
 import type { PassageTable } from '../state/passage-table.js';
 import { isCaught, isInVain, putOff, rest } from './caught.js';
 import { conduct, hold, release } from './conducting.js';
+import { type Occupant, occupantAt, partyOf, pose, rowsNear } from './posing.js';
 import { LINING_UP, type Schedule } from './schedule.js';
 import { solve } from './solving.js';
-import { MOST_EFFORT, MOST_PIECES, type Occupant, occupantAt, partyOf, pose, rowsNear, type Tangle } from './tangle.js';
+import { MOST_EFFORT, MOST_PIECES, type Tangle } from './tangle.js';
 
 /** The seconds after which one who had to wait for another plan asks again. */
 const RETRY_SECONDS = 1;
