@@ -120,6 +120,14 @@ describe('pushes', () => {
     expect(statesOf(crowd)).toEqual(['arrived']);
   });
 
+  test.each([0.3, 0.4, 0.45])('nor makes room through one where there is no other niche (radius %d)', (radius) => {
+    const { crowd, grid } = onGrid(['####.....###', '######.#####', '............']);
+    grid.setOneWay({ x: 6, y: 1 }, 'north');
+    for (const x of [1.5, 10.5]) walker(crowd, [x, 2.5], [12 - x, 2.5], { radius });
+    crowd.step(60);
+    expect(crowd.agents.filter(({ position }) => position.y < 2)).toEqual([]);
+  });
+
   test('a busy pavement keeps everybody off the road beside it', () => {
     const { crowd, grid } = onGrid(['9'.repeat(20), '.'.repeat(20), '.'.repeat(20), '9'.repeat(20)]);
     const random = new Random(1);

@@ -4,7 +4,7 @@ import { distance, type Point } from '../../core/point.js';
 import type { Disc, Path, PathResult } from '../../path/contract.js';
 import { readQuery } from '../../path/query.js';
 import { comesBack } from '../arrival/arrival.js';
-import { sharesGoal } from '../arrival/destinations.js';
+import { destinationOf, sharesGoal } from '../arrival/destinations.js';
 import { blockerOf, brushes } from '../corridor/blockers.js';
 import { Corridor } from '../corridor/corridor.js';
 import { comesWithin, pointAlong, pointsAhead, someLeg } from '../corridor/following.js';
@@ -141,12 +141,21 @@ function canPass(crowd: CrowdState, row: number, comer: number, { points }: Path
   return !nichesAlong(agents, comer, points, agents.radius[row] + disc.radius, LONGEST).next().done;
 }
 
+/** Whether a walk leads through a one-way cell or link, beyond which an agent could not get to its own goal. */
+function strands(agents: AgentTable, row: number, { points, links }: Path): boolean {
+  const [finder, goal] = [agents.finder[row], destinationOf(agents, row)];
+  const canRetrace =
+    links.length === 0 && points.every((to, i) => i === 0 || finder.canWalkStraight(to, points[i - 1]));
+  return goal !== undefined && !canRetrace && finder.isReachable?.(points[points.length - 1], goal) === false;
+}
+
 /** Takes the answer to a search for open ground. */
 export function startErrand(crowd: CrowdState, row: number, request: Request, result: PathResult): void {
   const { agents, time } = crowd;
   const comer = agents.rowOf(request.comer ?? NONE);
   if (result.status !== 'found' || comer === undefined || agents.errand[comer]?.comer === agents.id[row]) return;
   if (agents.isStanding(row) && !canPass(crowd, row, comer, result.path)) return;
+  if (strands(agents, row, result.path)) return;
   const corridor = new Corridor(result.path);
   const ahead = agents.distanceTo(comer, agents.place(row)) + (agents.isStanding(row) ? 0 : corridor.lengthsLeft[0]);
   const passedAt = agents.lengthLeft(comer) - ahead;
