@@ -5,7 +5,7 @@ import { Crowd } from 'waywise/crowd';
 import { MeshPathfinder, NavMesh } from 'waywise/navmesh';
 import { Rollback } from 'waywise/rollback';
 import { throughJson } from '../support/json.js';
-import { fill, isSorted, stepOn } from './dead-ends.js';
+import { deadEnd, fill, isSorted, stepOn } from './dead-ends.js';
 import { burrow, maze } from './mazes.js';
 import { box, DT, onGrid, run, statesOf, walker } from './scenes.js';
 
@@ -132,6 +132,10 @@ test('a cramped puzzle is solved if moving cell by cell can solve it, and otherw
   }
   expect(answers.size).toBe(2);
 }, 600_000);
+
+test('a file of mixed sizes that has arched in the bend of a full dead end comes loose', () => {
+  expectUntangled(deadEnd(5140, { shape: 'bent', count: 19, start: 'reversed', isMixed: true }), 80);
+});
 
 describe('while a plan is walked', () => {
   test('the map may be edited in every frame, and a door be shut for a while', () => {

@@ -1,5 +1,6 @@
 // Walks agents through a schedule. Each is sent on errands from spot to spot, as far as those before it have made way.
 import { distance, type Point } from '../../core/point.js';
+import { mixBits } from '../../core/random.js';
 import { readQuery } from '../../path/query.js';
 import { isHome } from '../arrival/arrival.js';
 import { stopGivingWay } from '../avoidance/giving-way.js';
@@ -11,10 +12,13 @@ import { type AgentTable, MOVING, NONE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import { UNTANGLING } from '../state/records.js';
 import { LINING_UP, type Schedule } from './schedule.js';
+import { MOST_PIECES } from './tangle.js';
 
 /** How long an agent is held without hearing more. */
 const HOLDS_SECONDS = 1;
-/** How long one may walk without a gain. Two who are wedged in a bend need most of that to change the right of way. */
+/** How long one may walk without a gain before it backs off by turns, how long those are, and when it gives up. */
+const HALT_SECONDS = 0.6;
+const TURN_SECONDS = 0.3;
 const STALL_SECONDS = 3;
 /** The same where it has met one who is no part of the plan. */
 const MET_SECONDS = 0.3;
@@ -68,6 +72,9 @@ export function conduct(
   if (!isSent && (!isThere || agents.isUnderway(row))) sendTo(crowd, row, pointOf(last));
   if (isThere) return true;
   const waited = time - agents.gainedAt[row];
+  // A file that presses on can arch in a bend. So those who are halted take turns at backing off.
+  const turn = mixBits(Math.floor(time / TURN_SECONDS) * MOST_PIECES + piece);
+  if (waited > HALT_SECONDS && turn % 2 === 0 && agents.dodgeSeconds[row] === 0) backOff(agents, row);
   const isOutsider = (other: number) => time >= agents.plannedUntil[other] && agents.isUnderway(other);
   if (waited > STALL_SECONDS) return false;
   if (waited > MET_SECONDS && near.around(row, agents.place(row), agents.radius[row]).some(isOutsider)) return false;
@@ -86,6 +93,13 @@ export function release(crowd: CrowdState, row: number): void {
   agents.plannedUntil[row] = agents.sortedUntil[row] = agents.isHeldBack[row] = 0;
   if (agents.errandFor(row) === UNTANGLING) endErrand(crowd, row);
   else if (!agents.isCutOff[row]) agents.awaitsTurn[row] = 0;
+}
+
+function backOff(agents: AgentTable, row: number): void {
+  const rate = agents.radius[row] / TURN_SECONDS / (agents.distanceToAim(row) || 1);
+  agents.dodgeX[row] = (agents.x[row] - agents.aimX[row]) * rate;
+  agents.dodgeY[row] = (agents.y[row] - agents.aimY[row]) * rate;
+  agents.dodgeSeconds[row] = TURN_SECONDS / 2;
 }
 
 function isSentTo(agents: AgentTable, row: number, spot: Point): boolean {
