@@ -10,8 +10,6 @@ import type { Route, Task } from './task.js';
 const WORK_PER_POSITION = 100;
 /** How often a search that runs in circles starts again from the top. */
 const RESTART_CHANCE = 0.001;
-/** How much nearer to their goals the units must get in each step of a plan that stops short. */
-const WORTH_OF_STEP = 0.2;
 
 interface Position {
   readonly spots: Int32Array;
@@ -107,7 +105,7 @@ export class Lacam {
       combinations: 1,
     };
     known.set(hash, position);
-    const score = stepsLeft + WORTH_OF_STEP * depth;
+    const score = stepsLeft + (this.task.worthOfStep ?? 0) * depth;
     if (score < this.nearest.score) this.nearest = { position, score };
     budget.left -= WORK_PER_POSITION;
     return position;

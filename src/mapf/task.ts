@@ -15,6 +15,8 @@ export interface Task {
   readonly distances: readonly Int32Array[];
   readonly random: Random;
   readonly budget: Budget;
+  /** How much nearer to their goals the units must get in each step of a plan that stops short. */
+  readonly worthOfStep?: number;
   /** Whether a unit waits until the one ahead has gone, so that a ring of them cannot all move on at once. */
   readonly isOneByOne?: boolean;
 }

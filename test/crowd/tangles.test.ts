@@ -133,6 +133,12 @@ test('a cramped puzzle is solved if moving cell by cell can solve it, and otherw
   expect(answers.size).toBe(2);
 }, 600_000);
 
+test('so is one in which every place counts, with bodies nearly as wide as its passages', () => {
+  const scene = burrow(179, { size: 16, count: 4, radius: 0.47 });
+  fill(scene, 120);
+  expect(isSorted(scene.crowd, scene.orders)).toBe(true);
+});
+
 test('a file of mixed sizes that has arched in the bend of a full dead end comes loose', () => {
   expectUntangled(deadEnd(5140, { shape: 'bent', count: 19, start: 'reversed', isMixed: true }), 80);
 });

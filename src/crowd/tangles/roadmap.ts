@@ -24,7 +24,7 @@ const LONGEST_STEP = 8;
 /** The work that each node in a flood counts as. */
 const WORK_PER_NODE = 15;
 
-export function* roadmapOf(survey: Survey, { radius, pieces, barred }: Tangle): Steps<Roadmap> {
+export function* roadmapOf(survey: Survey, { radius, effort, pieces, barred }: Tangle): Steps<Roadmap> {
   const network = new Network(survey, new Set(barred));
   const { points } = network;
   const onLine = [...points.keys()].filter((node) => !barred.includes(node));
@@ -34,11 +34,13 @@ export function* roadmapOf(survey: Survey, { radius, pieces, barred }: Tangle): 
       return point ? network.add({ node, point }) : [];
     }),
   );
-  // Nodes halfway between those of the survey let spots lie closer together.
+  // Nodes between those of the survey let spots lie closer together.
   const line = onLine.flatMap((node) => {
     const { point, parent } = survey.nodes[node];
     if (parent < 0 || barred.includes(parent)) return node;
-    return [network.add({ node, point: pointAlong(point, points[parent], network.apart(node, parent) / 2) }), node];
+    const stride = network.apart(node, parent) / (effort + 1);
+    const between = Array.from({ length: effort }, (_, i) => pointAlong(points[parent], point, (i + 1) * stride));
+    return [...between.map((place) => network.add({ node, point: place })), node];
   });
   const starts = pieces.map(({ from }) => network.add(from));
   const goals = pieces.map(({ to }) => to && network.add(to));

@@ -12,7 +12,7 @@ export interface Tangle {
   /** That of the widest piece. */
   readonly radius: number;
   readonly posedAt: number;
-  /** A factor on the work of its search, which rises when plans get no further. */
+  /** A factor on the work of its search and the fineness of its roadmap, which rises when plans fail. */
   readonly effort: number;
   /** The first is the one who was caught. */
   readonly pieces: readonly Piece[];

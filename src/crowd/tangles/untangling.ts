@@ -88,7 +88,7 @@ function gather(crowd: CrowdState, index: number, passage: Passage): boolean {
   if (party.some(({ row }) => agents.awaitsRoute(row))) return true;
   passages.tangle[index] = {
     ...pose(crowd, survey, party, occupants),
-    effort: Math.min(MOST_EFFORT, 1 + agents.vainPlans[caught.row]),
+    effort: Math.min(MOST_EFFORT, 1 + agents.vainPlans[caught.row] + agents.rests[caught.row]),
   };
   passages.work[index] = 0;
   return true;
