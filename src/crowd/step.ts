@@ -152,7 +152,7 @@ function look(crowd: CrowdState, row: number): void {
   const { agents, time } = crowd;
   const corridor = agents.corridor[row];
   const errand = agents.errand[row];
-  const isPlanned = time < agents.plannedUntil[row];
+  const isPlanned = crowd.isPlanned(row);
   if (isPlanned && agents.state[row] !== MOVING) return;
   if (errand && agents.state[row] !== MOVING) {
     finishErrand(crowd, row, errand);
@@ -295,7 +295,7 @@ function review(crowd: CrowdState, row: number, dt: number): void {
     agents.hasStrayed[row] = 1;
   const yields = (agents.contacts[row] & YIELDS) !== 0;
   recordPressure(crowd, row, dt);
-  if (yields && crowd.time >= agents.plannedUntil[row]) considerGivingWay(crowd, row);
+  if (yields && !crowd.isPlanned(row)) considerGivingWay(crowd, row);
   if (desired === 0 || (agents.state[row] === ARRIVED && desired < negligible)) rest(agents, row);
   else recordPace(crowd, row, (velocityX * desiredX + velocityY * desiredY) / desired, dt);
   const corridor = agents.corridor[row];
@@ -319,7 +319,7 @@ function judge(crowd: CrowdState, row: number, corridor: Corridor, dt: number): 
     // It is stuck only once a search for another way, and for a joint plan, has come to nothing.
     if (agents.lastResorts[row] === 0 || agents.seeksWayRound(row)) return;
     noticeTangle(crowd, row);
-    if (crowd.time >= Math.max(agents.awaitsPlanUntil[row], agents.plannedUntil[row])) reportStuck(crowd, row);
+    if (crowd.time >= agents.awaitsPlanUntil[row] && !crowd.isPlanned(row)) reportStuck(crowd, row);
   }
 }
 

@@ -84,7 +84,7 @@ function claimOf(agents: AgentTable, row: number): Point {
 /** Those who have settled on the end of the agent's corridor. Of two who have arrived there, it is the nearer one's. */
 export function takersOfEnd(crowd: CrowdState, row: number, corridor: Corridor): number[] {
   const { agents, near, time } = crowd;
-  if (time < agents.plannedUntil[row]) return [];
+  if (crowd.isPlanned(row)) return [];
   const end = endOf(agents, row, corridor);
   const ownDistance = agents.state[row] === ARRIVED ? agents.distanceTo(row, end) : Infinity;
   // One who only happens to have been left there is pushed off. In a passage, whoever idles there is sent out.

@@ -45,8 +45,7 @@ export function isPlug(crowd: CrowdState, row: number, comer: number): boolean {
   const isBusy = agents.party[row] !== NONE || agents.state[row] === STEERED || agents.awaitsRoute(row);
   if (agents.errand[comer] && agents.returns[row] >= MOST_RETURNS) return false;
   if (Math.min(agents.rests[row], agents.rests[comer]) >= MOST_RESTS) return false;
-  const isSorted =
-    crowd.time < Math.max(agents.plannedUntil[row], Math.min(agents.sortedUntil[row], agents.sortedUntil[comer]));
+  const isSorted = crowd.isPlanned(row) || crowd.time < Math.min(agents.sortedUntil[row], agents.sortedUntil[comer]);
   if (isBusy || isSorted || !crowd.givesWay(row, comer) || sharesGoal(agents, comer, row)) return false;
   const gap = 2 * agents.radius[comer];
   const depth = agents.boundary(row)?.depth(agents.x[row], agents.y[row], agents.wallMargin[row] + gap) ?? 0;

@@ -51,12 +51,14 @@ export function noticeTangle(crowd: CrowdState, row: number): void {
   const place = agents.place(row);
   const known = passages.survey.slice(0, passages.count).some((survey) => covers(crowd, survey as Survey, place));
   crowd.spareWork -= WORK_PER_CHECK;
-  const other = near.around(row, place, 2 * agents.radius[row]).find((one) => yields(crowd, one, row)) ?? row;
-  if (!known && (passages.count === MOST_PASSAGES || !isSingleFileAt(agents, row, other, place))) {
-    agents.untangleAt[row] = time + NOTICE_SECONDS;
-    return;
+  if (!known) {
+    const other = near.around(row, place, 2 * agents.radius[row]).find((one) => yields(crowd, one, row)) ?? row;
+    if (passages.count === MOST_PASSAGES || !isSingleFileAt(agents, row, other, place)) {
+      agents.untangleAt[row] = time + NOTICE_SECONDS;
+      return;
+    }
+    beginSurvey(crowd, passages.addRow(), row, other, place, MOST_COUNTED);
   }
-  if (!known) beginSurvey(crowd, passages.addRow(), row, other, place, MOST_COUNTED);
   agents.awaitsPlanUntil[row] = time + NOTICE_SECONDS;
 }
 

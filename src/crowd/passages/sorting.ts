@@ -78,7 +78,7 @@ function sort(crowd: CrowdState, index: number, passage: Passage): void {
   const { agents, time } = crowd;
   const { radius } = passage.survey;
   const all = membersOf(crowd, passage);
-  if (all.some(({ row }) => time < agents.plannedUntil[row]) || !isGettingOn(crowd, index, all)) return;
+  if (all.some(({ row }) => crowd.isPlanned(row)) || !isGettingOn(crowd, index, all)) return;
   // Two do better by themselves wherever there is a way round.
   if (!passage.isDeadEnd && all.filter(({ goal, isInside }) => goal || isInside).length <= 2) return;
   // Through traffic has the right of way, and makes room for itself. Those whom it turns out are sorted behind it.

@@ -80,6 +80,11 @@ export class CrowdState {
     this.reports.push({ type, id: this.agents.id[row], order: this.agents.order[row], ...details });
   }
 
+  /** Whether a joint plan says where an agent goes. */
+  isPlanned(row: number): boolean {
+    return this.time < this.agents.plannedUntil[row];
+  }
+
   /** Whether one agent makes way when another asks it to. */
   givesWay(row: number, comer: number): boolean {
     const { agents } = this;

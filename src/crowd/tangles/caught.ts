@@ -16,7 +16,7 @@ const MOST_DOUBLINGS = 6;
 
 export function isCaught(crowd: CrowdState, row: number, hasYard: boolean): boolean {
   const { agents, time } = crowd;
-  if (time < Math.max(agents.untangleAt[row], agents.plannedUntil[row]) || agents.isCutOff[row]) return false;
+  if (time < agents.untangleAt[row] || crowd.isPlanned(row) || agents.isCutOff[row]) return false;
   const isOffGoal = agents.errand[row] !== undefined || agents.isShort[row] === 1;
   const keepsLeaving = isOffGoal && agents.returns[row] > FAIR_RETURNS;
   const hasGivenUp = isSettledShort(agents, row) && !agents.wasGoalTaken[row] && !agents.query[row]?.range;

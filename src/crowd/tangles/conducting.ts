@@ -75,7 +75,7 @@ export function conduct(
   // A file that presses on can arch in a bend. So those who are halted take turns at backing off.
   const turn = mixBits(Math.floor(time / TURN_SECONDS) * MOST_PIECES + piece);
   if (waited > HALT_SECONDS && turn % 2 === 0 && agents.dodgeSeconds[row] === 0) backOff(agents, row);
-  const isOutsider = (other: number) => time >= agents.plannedUntil[other] && agents.isUnderway(other);
+  const isOutsider = (other: number) => !crowd.isPlanned(other) && agents.isUnderway(other);
   if (waited > STALL_SECONDS) return false;
   if (waited > MET_SECONDS && near.around(row, agents.place(row), agents.radius[row]).some(isOutsider)) return false;
   return agents.state[row] === MOVING || (!agents.isShort[row] && !agents.reason[row] && apart(last) < OFF_SPOT);

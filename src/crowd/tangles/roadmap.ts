@@ -25,9 +25,10 @@ const LONGEST_STEP = 8;
 const WORK_PER_NODE = 15;
 
 export function* roadmapOf(survey: Survey, { radius, effort, pieces, barred }: Tangle): Steps<Roadmap> {
-  const network = new Network(survey, new Set(barred));
+  const leftOut = new Set(barred);
+  const network = new Network(survey, leftOut);
   const { points } = network;
-  const onLine = [...points.keys()].filter((node) => !barred.includes(node));
+  const onLine = [...points.keys()].filter((node) => !leftOut.has(node));
   const [hubs, tips] = (['hub', 'tip'] as const).map((kind) =>
     onLine.flatMap((node) => {
       const point = survey.nodes[node][kind];
@@ -37,7 +38,7 @@ export function* roadmapOf(survey: Survey, { radius, effort, pieces, barred }: T
   // Nodes between those of the survey let spots lie closer together.
   const line = onLine.flatMap((node) => {
     const { point, parent } = survey.nodes[node];
-    if (parent < 0 || barred.includes(parent)) return node;
+    if (parent < 0 || leftOut.has(parent)) return node;
     const stride = network.apart(node, parent) / (effort + 1);
     const between = Array.from({ length: effort }, (_, i) => pointAlong(points[parent], point, (i + 1) * stride));
     return [...between.map((place) => network.add({ node, point: place })), node];
