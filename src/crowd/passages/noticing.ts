@@ -78,7 +78,7 @@ function beginSurvey(
     wallMargin: agents.wallMargin[wide],
     slimmest: agents.radius[slim],
     count,
-    isDetailed: false,
+    effort: 0,
     from: agents.place(row),
   });
 }

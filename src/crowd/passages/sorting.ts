@@ -46,7 +46,7 @@ export function sortPassages(crowd: CrowdState): void {
     if (crowd.spareWork <= kept) break;
     const finder = pickNamed(crowd.finders, passages.pathfinder[row], 'pathfinder')[1];
     let survey = passages.survey[row] as Survey;
-    const work = WORK_PER_NODE * (survey.isDetailed ? 2 : 1) * Math.sqrt(finder.workFactor ?? 1);
+    const work = WORK_PER_NODE * (survey.effort > 0 ? 2 : 1) * Math.sqrt(finder.workFactor ?? 1);
     for (; survey.frontier.length > 0 && crowd.spareWork > kept; crowd.spareWork -= work) {
       survey = passages.survey[row] = extendSurvey(finder, survey);
       passages.surveyedAt[row] = passages.lookAt[row] = passages.usedAt[row] = passages.flowedAt[row] = time;

@@ -34,8 +34,8 @@ export interface Survey {
   readonly count: number;
   /** Where the one who asked for it stood. */
   readonly from: Point;
-  /** Whether its nodes have hubs and tips, which only a joint plan needs. */
-  readonly isDetailed: boolean;
+  /** That of the joint plan which it is for, or 0. Only a plan needs hubs and tips, and one that failed needs more ground. */
+  readonly effort: number;
   readonly nodes: readonly SurveyNode[];
   /** The nodes that it has yet to go on from. */
   readonly frontier: readonly number[];
@@ -43,7 +43,7 @@ export interface Survey {
 
 /** No more agents than this are counted. */
 export const MOST_COUNTED = 9;
-/** In nodes: how much of a yard is kept, and the whole flood. */
+/** In nodes: how much of a yard is kept, and the whole flood for each unit of effort. */
 const MOST_IN_YARD = 64;
 export const MOST_NODES = 400;
 const PROBES = 8;
@@ -76,8 +76,18 @@ export function neighboursOf(nodes: readonly SurveyNode[], isLeftOut: (node: num
 }
 
 /** The nodes that open ground must have to be waited in. Less is a mere junction or chamber, through which the flood goes on. */
-export function enoughYard({ count }: Survey): number {
-  return 2 * count;
+export function enoughYard({ count, effort }: Survey): number {
+  return Math.min(MOST_IN_YARD, 2 * count * (effort || 1));
+}
+
+/** Whether it has come to more open ground than it keeps. */
+export function opensOut({ nodes }: Survey): boolean {
+  return nodes.some(({ yard }, node) => yard === node && sizeOf(nodes, yard) >= MOST_IN_YARD);
+}
+
+/** Whether the flood has as many nodes as it may. */
+export function isAtLimit({ nodes, effort }: Survey): boolean {
+  return nodes.length + PROBES > MOST_NODES * (effort || 1);
 }
 
 export function startSurvey(finder: Pathfinder, seed: Point, bodies: Omit<Survey, 'nodes' | 'frontier'>): Survey {
@@ -127,7 +137,7 @@ export function extendSurvey(finder: Pathfinder, survey: Survey): Survey {
     frontier.push(nodes.length);
     nodes.push({ point, width, parent, sees, yard: isNarrow ? -1 : (beside ?? nodes.length) });
   }
-  if (yard < 0 && survey.isDetailed) {
+  if (yard < 0 && survey.effort > 0) {
     const around = nodesNear(from, 2 * MOST_PITCH * scale).map((node) => nodes[node].point);
     const onGround = (point?: Point) => {
       const ground = point && finder.nearestOpen(point, 2 * radius);
@@ -143,7 +153,7 @@ export function extendSurvey(finder: Pathfinder, survey: Survey): Survey {
   const rest = frontier.filter(
     (node) => !isFull || (nodes[node].yard !== yard && nodes[nodes[node].parent].yard !== yard),
   );
-  return { ...survey, nodes, frontier: nodes.length + PROBES > MOST_NODES ? [] : rest };
+  return { ...survey, nodes, frontier: isAtLimit({ ...survey, nodes }) ? [] : rest };
 }
 
 function wallsFor(finder: Pathfinder, { radius, wallMargin }: Survey, point: Point): Boundary {

@@ -2,6 +2,7 @@ import { requireArray, requireInteger, requireNonNegative, requirePositive } fro
 import { readPoint } from '../../core/point.js';
 import type { Passage } from '../passages/passage.js';
 import { MOST_NODES, type Survey } from '../passages/survey.js';
+import { MOST_EFFORT } from '../tangles/tangle.js';
 import { NONE } from './agent-table.js';
 import { copiedBy, NAME } from './records.js';
 import { Table, within } from './table.js';
@@ -9,15 +10,17 @@ import { PROGRESS, SCHEDULE, TANGLE } from './tangle-records.js';
 
 export const MOST_PASSAGES = 64;
 
-const SURVEY = copiedBy<Survey>(({ radius, wallMargin, slimmest, count, from, isDetailed, nodes, frontier }, name) => {
-  const last = requireInteger(requireArray(nodes, `${name}.nodes`).length, `${name}.nodes.length`, 1, MOST_NODES) - 1;
+const SURVEY = copiedBy<Survey>(({ radius, wallMargin, slimmest, count, from, effort, nodes, frontier }, name) => {
+  const last =
+    requireInteger(requireArray(nodes, `${name}.nodes`).length, `${name}.nodes.length`, 1, MOST_NODES * MOST_EFFORT) -
+    1;
   return {
     radius: requirePositive(radius, `${name}.radius`),
     wallMargin: requirePositive(wallMargin, `${name}.wallMargin`),
     slimmest: requirePositive(slimmest, `${name}.slimmest`),
     count: requireInteger(count, `${name}.count`, 2),
     from: readPoint(from, `${name}.from`),
-    isDetailed: isDetailed === true,
+    effort: requireInteger(effort, `${name}.effort`, 0, MOST_EFFORT),
     nodes: nodes.map(({ point, width, parent, sees, yard, hub, tip }, i) => ({
       point: readPoint(point, `a point in ${name}`),
       width: requireNonNegative(width, `a width in ${name}`),

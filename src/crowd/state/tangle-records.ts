@@ -19,10 +19,11 @@ export const PROGRESS = copiedBy<readonly number[]>((progress, name) =>
   requireArray(progress, name).map((visits) => requireInteger(visits, `a count in ${name}`, LINING_UP)),
 );
 
-export const TANGLE = copiedBy<Tangle>(({ radius, posedAt, effort, pieces, barred }, name) => ({
+export const TANGLE = copiedBy<Tangle>(({ radius, posedAt, effort, mostSteps, pieces, barred }, name) => ({
   radius: requirePositive(radius, `${name}.radius`),
   posedAt: requireNonNegative(posedAt, `${name}.posedAt`),
   effort: requireInteger(effort, `${name}.effort`, 1, MOST_EFFORT),
+  ...(mostSteps !== undefined && { mostSteps: requireInteger(mostSteps, `${name}.mostSteps`, 1) }),
   pieces: requireArray(pieces, `${name}.pieces`).map(({ id, from, to }) => ({
     id: requireInteger(id, `an id in ${name}`),
     from: readStand(from, name),

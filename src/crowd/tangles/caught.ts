@@ -1,7 +1,7 @@
 // A joint plan holds up all whom it takes in, and pushing and giving way mostly do without one. These tell when to make one.
 import { isSettledShort } from '../arrival/arrival.js';
 import { takesOrders } from '../passages/members.js';
-import { NONE } from '../state/agent-table.js';
+import { type AgentTable, NONE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import { MOST_EFFORT } from './tangle.js';
 
@@ -13,16 +13,21 @@ const OVERDUE_BY_YARD = 45;
 /** Where plans do not help, agents are left to themselves: for these seconds, and twice as long each time. */
 const REST_SECONDS = 15;
 const MOST_DOUBLINGS = 6;
+const STEPS_IN_THRONG = 60;
 
 export function isCaught(crowd: CrowdState, row: number, hasYard: boolean): boolean {
   const { agents, time } = crowd;
   if (time < agents.untangleAt[row] || crowd.isPlanned(row) || agents.isCutOff[row]) return false;
   const isOffGoal = agents.errand[row] !== undefined || agents.isShort[row] === 1;
   const keepsLeaving = isOffGoal && agents.returns[row] > FAIR_RETURNS;
-  const hasGivenUp = isSettledShort(agents, row) && !agents.wasGoalTaken[row] && !agents.query[row]?.range;
   const isHalted =
     agents.isUnderway(row) && (isNearlyStuck(crowd, row) || isOverdue(crowd, row, hasYard ? OVERDUE_BY_YARD : OVERDUE));
-  return (keepsLeaving || hasGivenUp || isHalted) && takesOrders(agents, row, time);
+  return (keepsLeaving || hasGivenUp(agents, row) || isHalted) && takesOrders(agents, row, time);
+}
+
+/** Whether it has settled short of a goal that nobody else keeps. */
+export function hasGivenUp(agents: AgentTable, row: number): boolean {
+  return isSettledShort(agents, row) && !agents.wasGoalTaken[row] && !agents.query[row]?.range;
 }
 
 function isNearlyStuck({ agents, time, settings }: CrowdState, row: number): boolean {
@@ -41,6 +46,11 @@ export function isInVain({ agents, time }: CrowdState, row: number, stepsLeft: n
   if (stepsLeft >= agents.fewestSteps[row]) return ++agents.vainPlans[row] >= MOST_EFFORT;
   [agents.fewestSteps[row], agents.fewestStepsAt[row], agents.vainPlans[row]] = [stepsLeft, time, 0];
   return false;
+}
+
+/** The longest plan that a throng is held up by for an agent's sake. It doubles with the time that the agent has lost. */
+export function stepsAllowed(agents: AgentTable, row: number): number {
+  return STEPS_IN_THRONG << Math.min(MOST_DOUBLINGS, agents.rests[row]);
 }
 
 /** Leaves an agent to itself, since plans have failed it. */

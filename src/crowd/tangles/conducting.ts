@@ -4,13 +4,14 @@ import { mixBits } from '../../core/random.js';
 import { readQuery } from '../../path/query.js';
 import { isHome } from '../arrival/arrival.js';
 import { stopGivingWay } from '../avoidance/giving-way.js';
-import { endErrand } from '../avoidance/making-room.js';
+import { endErrand, goBack } from '../avoidance/making-room.js';
 import { restartProgress } from '../avoidance/progress.js';
 import { plan } from '../corridor/routing.js';
 import { suspendOrder } from '../orders.js';
 import { type AgentTable, MOVING, NONE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import { UNTANGLING } from '../state/records.js';
+import { hasGivenUp } from './caught.js';
 import { LINING_UP, type Schedule } from './schedule.js';
 import { MOST_PIECES } from './tangle.js';
 
@@ -66,6 +67,7 @@ export function conduct(
   if (isThere && last + 1 === visits.length && visits[last][0] === schedule.goals[piece]) {
     progress[piece]++;
     release(crowd, row);
+    if (hasGivenUp(agents, row)) goBack(crowd, row);
     return true;
   }
   hold(crowd, row);
@@ -74,7 +76,8 @@ export function conduct(
   const waited = time - agents.gainedAt[row];
   // A file that presses on can arch in a bend. So those who are halted take turns at backing off.
   const turn = mixBits(Math.floor(time / TURN_SECONDS) * MOST_PIECES + piece);
-  if (waited > HALT_SECONDS && turn % 2 === 0 && agents.dodgeSeconds[row] === 0) backOff(agents, row);
+  const isHalted = waited > HALT_SECONDS && agents.contacts[row] !== 0;
+  if (isHalted && turn % 2 === 0 && agents.dodgeSeconds[row] === 0) backOff(agents, row);
   const isOutsider = (other: number) => !crowd.isPlanned(other) && agents.isUnderway(other);
   if (waited > STALL_SECONDS) return false;
   if (waited > MET_SECONDS && near.around(row, agents.place(row), agents.radius[row]).some(isOutsider)) return false;

@@ -11,11 +11,11 @@ import type { Tangle } from './tangle.js';
 
 /** In radii: how far a place may be from the nearest spot. */
 const FURTHEST = 8;
-/** At first, a plan that stops short must gain this much in a step. Once that has failed, nearly any gain will do. */
-const WORTH_OF_STEP = 0.2;
+/** About what swapping gains in a step. It takes over where the search gains less. */
+const WORTH_OF_STEP = 0.5;
 
 /** Gives each piece a spot of its own to start from, and one to end on. Undefined if there are too few. */
-export function* taskOf(roadmap: Roadmap, { pieces, radius, posedAt, effort }: Tangle): Steps<Task | undefined> {
+export function* taskOf(roadmap: Roadmap, { pieces, radius, posedAt }: Tangle): Steps<Task | undefined> {
   const { floor } = roadmap;
   const costs = new Float64Array(pieces.length * floor.size);
   for (const [piece, start] of roadmap.starts.entries()) {
@@ -44,7 +44,7 @@ export function* taskOf(roadmap: Roadmap, { pieces, radius, posedAt, effort }: T
     yield floor.size;
   }
   const [starts, distances] = [Int32Array.from(matched), Array.from(goals, (goal) => floor.distancesTo(goal))];
-  const rules = { isOneByOne: true, worthOfStep: WORTH_OF_STEP / (effort * effort * effort) };
+  const rules = { isOneByOne: true, worthOfStep: WORTH_OF_STEP };
   return { floor, starts, goals, distances, random: new Random(posedAt), budget: { left: 0 }, ...rules };
 }
 

@@ -4,7 +4,7 @@ import { destinationOf, isWithin } from '../arrival/destinations.js';
 import { pointAlong, someLeg } from '../corridor/following.js';
 import { APRON, takesOrders, WORK_PER_GLANCE, yields } from '../passages/members.js';
 import type { Passage } from '../passages/passage.js';
-import { neighboursOf, type Survey } from '../passages/survey.js';
+import { neighboursOf, opensOut, type Survey } from '../passages/survey.js';
 import type { AgentTable } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import { nearestFrom, type Stand } from './network.js';
@@ -68,12 +68,23 @@ export function partyOf(crowd: CrowdState, survey: Survey, caught: Occupant, occ
 
 /** Whether an agent is out in a yard, and means to stay out of the narrows. */
 function isBystander(crowd: CrowdState, survey: Survey, { row, at }: Occupant, caught: Occupant): boolean {
-  const { nodes, radius } = survey;
-  const isInYard = ({ node }: Stand) => nodes[node].yard >= 0 && nodes[nodes[node].parent].yard >= 0;
-  if (!isInYard(at) || distance(at.point, caught.at.point) < APRON * radius) return false;
+  const isAside = isInYard(survey, at) && distance(at.point, caught.at.point) >= APRON * survey.radius;
+  return isAside && !isBoundForNarrows(crowd, survey, row);
+}
+
+/** Whether some agents are mostly passing through to open ground. They do that far sooner by turns than by a plan. */
+export function isThrong(crowd: CrowdState, survey: Survey, party: readonly Occupant[]): boolean {
+  return opensOut(survey) && 2 * party.filter(({ row }) => isBoundForNarrows(crowd, survey, row)).length < party.length;
+}
+
+function isBoundForNarrows(crowd: CrowdState, survey: Survey, row: number): boolean {
   const end = destinationOf(crowd.agents, row);
   const goal = end && standAt(crowd, survey, row, end);
-  return !goal || isInYard(goal);
+  return goal !== undefined && !isInYard(survey, goal);
+}
+
+function isInYard({ nodes }: Survey, { node }: Stand): boolean {
+  return nodes[node].yard >= 0 && nodes[nodes[node].parent]?.yard >= 0;
 }
 
 /** Poses the puzzle for some agents, who all have their own corridors. The others who stand there are obstacles. */
@@ -82,7 +93,7 @@ export function pose(
   survey: Survey,
   party: readonly Occupant[],
   occupants: readonly Occupant[],
-): Omit<Tangle, 'effort'> {
+): Omit<Tangle, 'effort' | 'mostSteps'> {
   const { agents, time } = crowd;
   const { nodes } = survey;
   const radius = Math.max(...party.map(({ row }) => agents.radius[row]));

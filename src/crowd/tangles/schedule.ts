@@ -2,7 +2,9 @@
 // dependency graph: Hönig, Kiesel, Tinka, Durham and Ayanian, 2019).
 import type { Point } from '../../core/point.js';
 import { NONE } from '../../mapf/floor.js';
-import type { Route, Task } from '../../mapf/task.js';
+import type { Task } from '../../mapf/task.js';
+import type { Steps } from '../../path/preparable.js';
+import { eachMove, type Plan, stepsLeftFrom } from './plans.js';
 import type { Roadmap } from './roadmap.js';
 
 /** A stay on a spot. It begins once another piece, or `NONE`, is past a visit of its own. */
@@ -20,50 +22,19 @@ export interface Schedule {
 /** In place of the number of visits that are over: the piece has yet to get to its first spot. */
 export const LINING_UP = -1;
 
-interface Stay {
-  readonly spot: number;
-  readonly piece: number;
-  readonly visit: number;
-}
-
-export function stepsOf(routes: readonly Route[]): number {
-  return Math.max(...routes.map((route) => route.length)) - 1;
-}
-
-export function scheduleOf(
-  roadmap: Roadmap,
-  { floor, starts, goals, distances }: Task,
-  routes: readonly Route[],
-): Schedule {
-  const stays = routes.map((): Stay[] => []);
-  const staysAt = Array.from({ length: floor.size }, (): Stay[] => []);
-  for (let step = 0, last = stepsOf(routes); step <= last; step++) {
-    for (const [piece, route] of routes.entries()) {
-      if (step >= route.length) continue;
-      const spot = route[step];
-      const last = staysAt[spot].at(-1);
-      if (last?.piece !== piece) {
-        const stay = { spot, piece, visit: stays[piece].length };
-        stays[piece].push(stay);
-        staysAt[spot].push(stay);
-        continue;
-      }
-      // Nobody has used the spot since it left, so it need not have.
-      for (const stay of stays[piece].splice(last.visit + 1))
-        staysAt[stay.spot].splice(staysAt[stay.spot].lastIndexOf(stay), 1);
-    }
-  }
-  const visits = routes.map((): Visit[] => []);
-  for (const [spot, list] of staysAt.entries()) {
-    for (const [i, { piece, visit }] of list.entries()) {
-      const before = list[i - 1];
-      visits[piece][visit] = before && before.piece !== piece ? [spot, before.piece, before.visit] : [spot, NONE, 0];
-    }
-  }
+export function* scheduleOf(roadmap: Roadmap, task: Task, { moves }: Plan): Steps<Schedule> {
+  const visits = Array.from(task.starts, (start): Visit[] => [[start, NONE, 0]]);
+  /** By spot: the visit that the next one has to wait for. */
+  const latest = new Map(Array.from(task.starts, (start, piece): [number, Visit] => [start, [start, piece, 0]]));
+  yield* eachMove(moves, ({ piece, to }) => {
+    const before = latest.get(to);
+    latest.set(to, [to, piece, visits[piece].length]);
+    visits[piece].push(before && before[1] !== piece ? before : [to, NONE, 0]);
+  });
   return {
     spots: roadmap.spots.map((node) => roadmap.network.points[node]),
     visits,
-    goals: [...goals],
-    stepsLeft: distances.reduce((sum, toGoal, piece) => sum + toGoal[starts[piece]], 0),
+    goals: [...task.goals],
+    stepsLeft: stepsLeftFrom(task, task.starts),
   };
 }

@@ -1,11 +1,13 @@
 // Solves a tangle with the search that plans units together on a grid, a little in each slice.
 import { Lacam } from '../../mapf/lacam.js';
-import type { Route } from '../../mapf/task.js';
+import type { Route, Task } from '../../mapf/task.js';
 import type { Steps } from '../../path/preparable.js';
 import type { Survey } from '../passages/survey.js';
 import { taskOf } from './placing.js';
+import { boardAfter, planOf, stepsOf } from './plans.js';
 import { roadmapOf } from './roadmap.js';
-import { type Schedule, scheduleOf, stepsOf } from './schedule.js';
+import { type Schedule, scheduleOf } from './schedule.js';
+import { swapIntoPlace } from './swapping.js';
 import type { Tangle } from './tangle.js';
 
 /** The work after which a search makes do with the nearest that it has come. */
@@ -41,21 +43,32 @@ export function solve(survey: Survey, tangle: Tangle, work: number): Outcome | u
   return search.work < work ? search.outcome : undefined;
 }
 
-/** Plans vary much with their ties, and a step takes far longer to walk than to plan. So a long one is tried again. */
 function* searchFor(survey: Survey, tangle: Tangle): Steps<Outcome> {
   const roadmap = yield* roadmapOf(survey, tangle);
   const task = yield* taskOf(roadmap, tangle);
   if (!task) return 'unsolvable';
-  const { starts, distances, budget } = task;
-  const least = Math.max(...distances.map((toGoal, piece) => toGoal[starts[piece]]));
   const search = new Lacam(task);
+  const whole = yield* shortestFound(search, task);
+  if (whole === 'deadlock') return 'unsolvable';
+  const board = yield* boardAfter(task, search.nearestPlan());
+  const beginning = yield* planOf(task, board);
+  yield* swapIntoPlace(board, task.goals);
+  const swapped = yield* planOf(task, board);
+  const searched = whole ? yield* planOf(task, yield* boardAfter(task, whole)) : beginning;
+  const isBetter = (swapped.stepsLeft - searched.stepsLeft || swapped.steps - searched.steps) < 0;
+  const plan = isBetter && swapped.steps <= (tangle.mostSteps ?? Infinity) ? swapped : searched;
+  return yield* scheduleOf(roadmap, task, plan);
+}
+
+/** Plans vary much with their ties, and a step takes far longer to walk than to plan. So a long one is tried again. */
+function* shortestFound(search: Lacam, { starts, distances, budget }: Task): Steps<Route[] | 'deadlock' | undefined> {
+  const least = Math.max(...distances.map((toGoal, piece) => toGoal[starts[piece]]));
   let best: Route[] | undefined;
-  let limit = MOST_WORK * tangle.effort;
-  let attempt = FIRST_ATTEMPT * tangle.effort * tangle.effort;
+  let [limit, attempt] = [MOST_WORK, FIRST_ATTEMPT];
   for (let work = 0, startedAt = 0; work < limit; work += PORTION) {
     budget.left += PORTION;
     const found = search.run();
-    if (found === 'deadlock') return 'unsolvable';
+    if (found === 'deadlock') return found;
     if (found !== 'over-limit' && (!best || stepsOf(found) < stepsOf(best))) {
       best = found;
       limit = Math.min(limit, WORK_PER_DELAY * (stepsOf(best) - least));
@@ -67,5 +80,5 @@ function* searchFor(survey: Survey, tangle: Tangle): Steps<Outcome> {
     }
     yield PORTION;
   }
-  return scheduleOf(roadmap, task, best ?? search.nearestPlan());
+  return best;
 }

@@ -12,13 +12,15 @@ export interface Tangle {
   /** That of the widest piece. */
   readonly radius: number;
   readonly posedAt: number;
-  /** A factor on the work of its search and the fineness of its roadmap, which rises when plans fail. */
+  /** A factor on the size of its survey and the fineness of its roadmap, which rises when plans fail. */
   readonly effort: number;
+  /** The longest plan that swapping may make, if there is another way to get on. */
+  readonly mostSteps?: number;
   /** The first is the one who was caught. */
   readonly pieces: readonly Piece[];
   /** The nodes that are too narrow, or taken by one who will not make way. */
   readonly barred: readonly number[];
 }
 
-export const MOST_PIECES = 64;
+export const MOST_PIECES = 256;
 export const MOST_EFFORT = 4;

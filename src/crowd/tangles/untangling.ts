@@ -1,16 +1,16 @@
 // With no yard to be sorted in, agents can change places only at junctions, and each such move undoes another. So those
 // who are caught stand still while one plan is made for them all, and then walk it.
-import { endErrand } from '../avoidance/making-room.js';
+import { endErrand, goBack } from '../avoidance/making-room.js';
 import { isUnruly, takesOrders, WORK_PER_GLANCE } from '../passages/members.js';
 import { surveyAgain } from '../passages/noticing.js';
 import type { Passage } from '../passages/passage.js';
-import type { Survey } from '../passages/survey.js';
+import { isAtLimit, type Survey } from '../passages/survey.js';
 import { NONE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import type { PassageTable } from '../state/passage-table.js';
-import { isCaught, isInVain, putOff, rest } from './caught.js';
+import { hasGivenUp, isCaught, isInVain, putOff, rest, stepsAllowed } from './caught.js';
 import { conduct, hold, release } from './conducting.js';
-import { type Occupant, occupantAt, partyOf, pose, rowsNear } from './posing.js';
+import { isThrong, type Occupant, occupantAt, partyOf, pose, rowsNear } from './posing.js';
 import { LINING_UP, type Schedule } from './schedule.js';
 import { solve } from './solving.js';
 import { MOST_EFFORT, MOST_PIECES, type Tangle } from './tangle.js';
@@ -22,8 +22,8 @@ const LEAST_WORK = 500;
 const MOST_WORK = 50_000;
 /** A joint search does so many of its units of work in the time of a route's one. */
 const WORTH_OF_SEARCH = 3;
-/** With more than these round a passage, it is too dear to find out who is in it. */
-const MOST_NEAR = 256;
+/** A larger throng is left to take turns. */
+const MOST_IN_THRONG = 64;
 /** The work that looking after a piece counts as. */
 const WORK_PER_PIECE = 3;
 
@@ -64,9 +64,10 @@ function gather(crowd: CrowdState, index: number, passage: Passage): boolean {
       caught = occupantAt(crowd, survey, row);
   }
   if (!caught) return false;
-  const occupants = rows.length > MOST_NEAR ? [] : rows.flatMap((row) => occupantAt(crowd, survey, row) ?? []);
+  const occupants = rows.length > MOST_PIECES ? [] : rows.flatMap((row) => occupantAt(crowd, survey, row) ?? []);
   const party = partyOf(crowd, survey, caught, occupants);
-  if (party.length < 2 || party.length > MOST_PIECES) {
+  const isPassing = isThrong(crowd, survey, party);
+  if (party.length < 2 || (isPassing && party.length > MOST_IN_THRONG)) {
     rest(crowd, caught.row);
     return false;
   }
@@ -77,8 +78,10 @@ function gather(crowd: CrowdState, index: number, passage: Passage): boolean {
     return false;
   }
   passages.caught[index] = agents.id[caught.row];
-  if (!survey.isDetailed) {
-    surveyAgain(crowd, index, { isDetailed: true });
+  const effort = Math.min(MOST_EFFORT, 1 + agents.vainPlans[caught.row] + agents.rests[caught.row]);
+  // A plan is upset by those who come in from beyond its ground.
+  if (survey.effort === 0 || (survey.effort < effort && !isPassing && (isAtLimit(survey) || mouths.length > 0))) {
+    surveyAgain(crowd, index, { effort });
     return true;
   }
   for (const { row } of party) {
@@ -88,7 +91,8 @@ function gather(crowd: CrowdState, index: number, passage: Passage): boolean {
   if (party.some(({ row }) => agents.awaitsRoute(row))) return true;
   passages.tangle[index] = {
     ...pose(crowd, survey, party, occupants),
-    effort: Math.min(MOST_EFFORT, 1 + agents.vainPlans[caught.row] + agents.rests[caught.row]),
+    effort,
+    ...(isPassing && { mostSteps: stepsAllowed(agents, caught.row) }),
   };
   passages.work[index] = 0;
   return true;
@@ -107,6 +111,7 @@ function search(crowd: CrowdState, index: number, tangle: Tangle): void {
   const hasMoves = visits.some((own) => own.length > 1);
   if (schedule !== 'unsolvable' && visits[0].every(([spot]) => spot === schedule.goals[0])) {
     rest(crowd, caught); // whatever keeps it from its goal is nothing that a plan can move
+    if (hasGivenUp(agents, caught)) goBack(crowd, caught);
   } else if (schedule !== 'unsolvable' && hasMoves && !isInVain(crowd, caught, schedule.stepsLeft)) {
     passages.schedule[index] = schedule;
     passages.progress[index] = rows.map(() => LINING_UP);
