@@ -21,7 +21,7 @@ import type { LinkCrossing } from './state/records.js';
 import {
   type CrowdSnapshot,
   checkCount,
-  checkPassages,
+  checkNarrows,
   enrolAgents,
   FORMAT,
   loadOptions,
@@ -196,7 +196,7 @@ export class Crowd implements Stateful {
     }
     visitor.group('gates', () => state.gates.describeRows(visitor, 'columns'));
     visitor.group('passages', () => state.passages.describeRows(visitor, 'columns'));
-    if (visitor.isLoading && visitor.purpose === 'snapshot') checkPassages(state);
+    if (visitor.isLoading && visitor.purpose === 'snapshot') checkNarrows(state);
     state.searches.describeState(visitor);
     this.parties.describeIn(visitor);
   }

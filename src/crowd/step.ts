@@ -14,6 +14,7 @@ import {
 } from './arrival/arrival.js';
 import { sharesGoal } from './arrival/destinations.js';
 import { closeUp, shareRange } from './arrival/ranges.js';
+import { loosenArch } from './avoidance/arches.js';
 import type { Avoidance } from './avoidance/avoidance.js';
 import { noteKerb } from './avoidance/borders.js';
 import { considerGivingWay, keepGivingWay, takePlaceInLine } from './avoidance/giving-way.js';
@@ -169,6 +170,7 @@ function look(crowd: CrowdState, row: number): void {
   if (agents.awaitsRoute(row)) return;
   if (!agents.request[row] && time >= agents.refreshAt[row]) refresh(crowd, row);
   if (!corridor || agents.mobility[row] === 0) return;
+  if (agents.isUnderway(row)) loosenArch(crowd, row);
   noticeTangle(crowd, row);
   if (time >= agents.passageLookAt[row] && agents.isUnderway(row)) noticePassage(crowd, row, corridor);
   if (agents.comer[row] !== NONE) {

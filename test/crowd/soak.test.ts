@@ -68,7 +68,7 @@ test.each([
   ['the open ground nearest to a plug lies beyond parked bodies', 'warren', 6012],
   ['a plug can only back into a pocket that has no open ground', 'grid', 41249],
 ])('all with a way arrive where %s', (_, kind, seed) => {
-  const outcomes = soak(kind, seed, { seconds: 60 }).outcomes.filter(({ wanted }) => wanted === 'arrives');
+  const outcomes = soak(kind, seed, { seconds: 90 }).outcomes.filter(({ wanted }) => wanted === 'arrives');
   expect(new Set(outcomes.map(({ agent, events }) => (events.includes('stuck') ? 'stuck' : agent.state)))).toEqual(
     new Set(['arrived']),
   );

@@ -69,6 +69,13 @@ describe('a maze', () => {
     600_000,
   );
 
+  test.each([
+    ['a fifth', 9, { count: 40 }],
+    ['a third', 1, { side: 15, count: 32 }],
+  ])('with %s of its cells taken lets all through', (_, seed, options) => {
+    expectUntangled(maze(seed, options), 600);
+  });
+
   test('that is too large for one survey lets all through', () => {
     expectUntangled(maze(3, { side: 31, count: 12 }), 400);
   });
@@ -175,7 +182,8 @@ describe('while a plan is walked', () => {
     order(agent);
     for (let step = 0; step < 3; step++) crowd.step(DT);
     expect(agent.state).toBe(state);
-    expect(distance(agent.position, position)).toBeLessThan(0.1);
+    // One who is idle coasts for a moment rather than be run into. At a walk, it would have gone 0.3.
+    expect(distance(agent.position, position)).toBeLessThan(0.15);
   });
 
   test('agents may be removed, teleported, added and sent elsewhere', () => {

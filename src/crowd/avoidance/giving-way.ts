@@ -18,6 +18,8 @@ const PLACES_TRIED = 5;
 /** Factors on two radii: how far from the way is out of it, and how far a niche is looked for. */
 const CLEAR = 1.02;
 const NICHE = 1.2;
+/** The cosine of the angle within which two ways count as one. */
+const ALONG = 0.9;
 /** The seconds of standstill that make a jam, and those after which pressing or backing off has come to a dead end. */
 const JAM_SECONDS = 0.3;
 const DEAD_END_SECONDS = 2;
@@ -109,11 +111,21 @@ function findNiche(crowd: CrowdState, row: number, comer: number): boolean {
   const { agents } = crowd;
   crowd.spareWork -= WORK_PER_NICHE;
   const way = wayPast(agents, row, comer);
+  if (way && agents.comer[row] === NONE && leadsAlong(agents, row, way)) return false;
   const niche = way && nicheBeside(crowd, row, comer, way);
   if (way) agents.isBackingOff[row] = +(niche !== undefined);
   agents.nicheX[row] = niche?.x ?? agents.nicheX[row];
   agents.nicheY[row] = niche?.y ?? agents.nicheY[row];
   return way !== undefined;
+}
+
+/** Whether an agent's own corridor runs the same way. In a bend, one who is followed seems to be run into. */
+function leadsAlong(agents: AgentTable, row: number, { ahead: [from, to] }: Way): boolean {
+  const along =
+    (agents.aimX[row] - agents.x[row]) * (to.x - from.x) + (agents.aimY[row] - agents.y[row]) * (to.y - from.y);
+  return (
+    agents.isUnderway(row) && !agents.awaitsTurn[row] && along > ALONG * agents.distanceToAim(row) * distance(from, to)
+  );
 }
 
 /** Undefined if the agent is out of the way already. */
@@ -156,14 +168,18 @@ function headsFor({ x, y, desiredX, desiredY }: AgentTable, row: number, other: 
 
 /** Whether stepping aside will not do: the walls leave no room for two, or the crush has brought the other to a halt. */
 function lacksRoom(agents: AgentTable, row: number, other: number): boolean {
-  const { x, y, radius, wallMargin } = agents;
-  const width = wallMargin[row] + radius[row] + radius[other] + wallMargin[other];
-  const isInNarrows = (one: number) => agents.boundary(one)?.narrows(x[one], y[one], width) !== undefined;
-  if (isInNarrows(row)) return true;
+  if (isBetweenWalls(agents, row, other)) return true;
   // In a crush, one who has settled is in the way less if it lets itself be pushed.
   if (!agents.isUnderway(row) || agents.awaitsTurn[row]) return false;
   const isHalted = agents.standstillSeconds[other] > JAM_SECONDS || agents.stalledSeconds[other] > DEAD_END_SECONDS;
-  return agents.comer[other] !== NONE || isHalted || isInNarrows(other);
+  return agents.comer[other] !== NONE || isHalted || isBetweenWalls(agents, other, row);
+}
+
+/** Whether the walls round an agent leave no room for another beside it. */
+export function isBetweenWalls(agents: AgentTable, row: number, other: number): boolean {
+  const { x, y, radius, wallMargin } = agents;
+  const width = wallMargin[row] + radius[row] + radius[other] + wallMargin[other];
+  return agents.boundary(row)?.narrows(x[row], y[row], width) !== undefined;
 }
 
 function nearestOnLeg(from: Point, to: Point, point: Point): Point {

@@ -192,6 +192,19 @@ export function mustBePassed(agents: AgentTable, row: number, other: number): bo
   return isBefore || someLeg(agents, row, (from, to) => comesWithin(from, to, its.end, radii, radii));
 }
 
+/** Sends an agent to a place for the sake of no one comer. The purpose stands in for that one's id. */
+export function sendOnErrand(crowd: CrowdState, row: number, purpose: number, place: Point): void {
+  const { agents } = crowd;
+  const avoid = agents.orderedQuery(row)?.avoid;
+  // One who is walking for that purpose already keeps its corridor until it has the new one.
+  if (agents.errandFor(row) !== purpose || agents.state[row] !== MOVING) {
+    suspendOrder(crowd, row, { comer: purpose, order: 0, passedAt: 0 });
+  }
+  restartProgress(crowd, row);
+  agents.query[row] = readQuery(agents.place(row), place, { snap: 2 * agents.radius[row], avoid });
+  plan(crowd, row);
+}
+
 /** Lets an agent take up its own order again, from where it is. */
 export function endErrand(crowd: CrowdState, row: number): void {
   const errand = crowd.agents.errand[row];

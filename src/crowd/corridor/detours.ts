@@ -3,9 +3,9 @@
 import { distance } from '../../core/point.js';
 import { makePath } from '../../path/path.js';
 import { isFullInside, isOfGathering, settle, takersOfEnd } from '../arrival/arrival.js';
+import { comesAgainst } from '../avoidance/gates.js';
 import { askForRoom, isPlug, mustBePassed } from '../avoidance/making-room.js';
 import { countDetour, lotOf } from '../avoidance/progress.js';
-import { comesAgainst } from '../avoidance/taking-turns.js';
 import { hasRoomAt, standingRoom, unwedge } from '../ground.js';
 import { type AgentTable, NONE, PRESSES, STUCK } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';

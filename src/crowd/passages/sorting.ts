@@ -3,12 +3,9 @@
 import { hypot } from '../../core/maths.js';
 import { distance, type Point } from '../../core/point.js';
 import { pickNamed } from '../../path/named-pathfinders.js';
-import { readQuery } from '../../path/query.js';
-import { endErrand } from '../avoidance/making-room.js';
+import { endErrand, sendOnErrand } from '../avoidance/making-room.js';
 import { excuseWait } from '../avoidance/progress.js';
-import { plan } from '../corridor/routing.js';
 import { PASSING } from '../ground.js';
-import { suspendOrder } from '../orders.js';
 import { type AgentTable, NONE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import { FILING_OUT } from '../state/records.js';
@@ -111,7 +108,7 @@ function sort(crowd: CrowdState, index: number, passage: Passage): void {
       }
       const farthest = passage.yard[passage.yard.length - 1];
       const isParkedOn = !place && crowd.near.around(row, farthest, 0).some((other) => agents.isFixed(other));
-      if (!isParkedOn) fileOut(crowd, row, place ?? farthest);
+      if (!isParkedOn) sendOnErrand(crowd, row, FILING_OUT, place ?? farthest);
       agents.rounds[row] += member.leaves ? 1 : 1 / MOST_ROUNDS;
     }
     if (isBound || !agents.isUnderway(row)) agents.sortedUntil[row] = time + HOLDS_SECONDS;
@@ -177,11 +174,4 @@ function waitingPlace(
       near.around(row, place, 0).length === 0,
   );
   return free[Math.min(2 * behind, free.length - 1)];
-}
-
-function fileOut(crowd: CrowdState, row: number, place: Point): void {
-  const { agents } = crowd;
-  suspendOrder(crowd, row, { comer: FILING_OUT, order: 0, passedAt: 0 });
-  agents.query[row] = readQuery(agents.place(row), place, { snap: 2 * agents.radius[row] });
-  plan(crowd, row);
 }

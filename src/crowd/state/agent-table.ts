@@ -289,7 +289,7 @@ export class AgentTable extends Table {
     return errand ? errand.query : this.query[row];
   }
 
-  /** The id of the comer of its errand, `FILING_OUT` or `UNTANGLING`. `NONE` on its own order, or the way back to that. */
+  /** The id of the comer of its errand, or what stands in for that. `NONE` on its own order, or the way back to that. */
   errandFor(row: number): number {
     return this.errand[row]?.comer ?? NONE;
   }

@@ -65,6 +65,8 @@ export type Asking = Omit<Request, 'id' | 'order' | 'from'>;
 export const FILING_OUT = -2;
 /** The same for an errand that is part of a joint plan. */
 export const UNTANGLING = -3;
+/** The same for one who leaves a lane because the other stream has the turn. */
+export const TURNING_BACK = -4;
 
 /** The order of an agent that has gone to make room for another, as it stood then. */
 export interface Errand {
@@ -157,7 +159,7 @@ export const ERRAND: Codec<Errand, Omit<Errand, 'query'> & { query?: SavedQuery 
     end: end && readPoint(end, `${name}.end`),
     reason: reason && REASON.load(reason, name),
     blockers: blockers && readBlockers(blockers, `${name}.blockers`),
-    comer: requireInteger(comer, `${name}.comer`, UNTANGLING),
+    comer: requireInteger(comer, `${name}.comer`, TURNING_BACK),
     order: requireInteger(order, `${name}.order`),
     passedAt: requireFinite(passedAt, `${name}.passedAt`),
   }),

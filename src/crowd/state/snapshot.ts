@@ -63,8 +63,10 @@ export function checkCount({ agents, count }: SavedCrowd): void {
   requireInteger(count, 'count', named, named);
 }
 
-/** Checks the passages that a snapshot has filled in. */
-export function checkPassages({ passages, finders }: CrowdState): void {
+/** Checks the gates and passages that a snapshot has filled in. */
+export function checkNarrows({ gates, passages, finders }: CrowdState): void {
+  for (let gate = 0; gate < gates.count; gate++)
+    if (!gates.bars[gate]) refuse(undefined, 'gates.bars', 'every gate has some');
   for (let index = 0; index < passages.count; index++) {
     pickNamed(finders, passages.pathfinder[index], 'passages.pathfinder');
     const [survey, tangle, schedule] = [passages.survey[index], passages.tangle[index], passages.schedule[index]];

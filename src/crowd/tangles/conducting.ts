@@ -1,25 +1,17 @@
 // Walks agents through a schedule. Each is sent on errands from spot to spot, as far as those before it have made way.
 import { distance, type Point } from '../../core/point.js';
-import { mixBits } from '../../core/random.js';
-import { readQuery } from '../../path/query.js';
 import { isHome } from '../arrival/arrival.js';
 import { stopGivingWay } from '../avoidance/giving-way.js';
-import { endErrand, goBack } from '../avoidance/making-room.js';
-import { restartProgress } from '../avoidance/progress.js';
-import { plan } from '../corridor/routing.js';
-import { suspendOrder } from '../orders.js';
+import { endErrand, goBack, sendOnErrand } from '../avoidance/making-room.js';
 import { type AgentTable, MOVING, NONE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import { UNTANGLING } from '../state/records.js';
 import { hasGivenUp } from './caught.js';
 import { LINING_UP, type Schedule } from './schedule.js';
-import { MOST_PIECES } from './tangle.js';
 
 /** How long an agent is held without hearing more. */
 const HOLDS_SECONDS = 1;
-/** How long one may walk without a gain before it backs off by turns, how long those are, and when it gives up. */
-const HALT_SECONDS = 0.6;
-const TURN_SECONDS = 0.3;
+/** How long one may walk without a gain before it gives up. */
 const STALL_SECONDS = 3;
 /** The same where it has met one who is no part of the plan. */
 const MET_SECONDS = 0.3;
@@ -71,13 +63,9 @@ export function conduct(
     return true;
   }
   hold(crowd, row);
-  if (!isSent && (!isThere || agents.isUnderway(row))) sendTo(crowd, row, pointOf(last));
+  if (!isSent && (!isThere || agents.isUnderway(row))) sendOnErrand(crowd, row, UNTANGLING, pointOf(last));
   if (isThere) return true;
   const waited = time - agents.gainedAt[row];
-  // A file that presses on can arch in a bend. So those who are halted take turns at backing off.
-  const turn = mixBits(Math.floor(time / TURN_SECONDS) * MOST_PIECES + piece);
-  const isHalted = waited > HALT_SECONDS && agents.contacts[row] !== 0;
-  if (isHalted && turn % 2 === 0 && agents.dodgeSeconds[row] === 0) backOff(agents, row);
   const isOutsider = (other: number) => !crowd.isPlanned(other) && agents.isUnderway(other);
   if (waited > STALL_SECONDS) return false;
   if (waited > MET_SECONDS && near.around(row, agents.place(row), agents.radius[row]).some(isOutsider)) return false;
@@ -98,26 +86,7 @@ export function release(crowd: CrowdState, row: number): void {
   else if (!agents.isCutOff[row]) agents.awaitsTurn[row] = 0;
 }
 
-function backOff(agents: AgentTable, row: number): void {
-  const rate = agents.radius[row] / TURN_SECONDS / (agents.distanceToAim(row) || 1);
-  agents.dodgeX[row] = (agents.x[row] - agents.aimX[row]) * rate;
-  agents.dodgeY[row] = (agents.y[row] - agents.aimY[row]) * rate;
-  agents.dodgeSeconds[row] = TURN_SECONDS / 2;
-}
-
 function isSentTo(agents: AgentTable, row: number, spot: Point): boolean {
   const target = agents.errandFor(row) === UNTANGLING ? agents.query[row]?.targets[0] : undefined;
   return target !== undefined && distance(target, spot) === 0;
-}
-
-function sendTo(crowd: CrowdState, row: number, spot: Point): void {
-  const { agents } = crowd;
-  const avoid = agents.orderedQuery(row)?.avoid;
-  // One who is walking keeps its corridor until it has the longer one.
-  if (agents.errandFor(row) !== UNTANGLING || agents.state[row] !== MOVING) {
-    suspendOrder(crowd, row, { comer: UNTANGLING, order: 0, passedAt: 0 });
-  }
-  restartProgress(crowd, row);
-  agents.query[row] = readQuery(agents.place(row), spot, { snap: 2 * agents.radius[row], avoid });
-  plan(crowd, row);
 }

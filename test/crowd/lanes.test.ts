@@ -1,0 +1,75 @@
+// Throngs that meet in a lane, where nobody can pass.
+import { expect, test } from 'vitest';
+import { Crowd } from 'waywise/crowd';
+import { Rollback } from 'waywise/rollback';
+import { throughJson } from '../support/json.js';
+import { fill, isSorted, stepOn } from './dead-ends.js';
+import { lane } from './lanes.js';
+
+const SMALL = { count: 8, length: 16, bends: 2 };
+
+function expectThrough(scene, seconds, eachStep?) {
+  const { events } = fill(scene, seconds, eachStep);
+  expect(isSorted(scene.crowd, scene.orders)).toBe(true);
+  expect(events.filter(({ type }) => type !== 'arrived')).toEqual([]);
+}
+
+test.each([
+  ['with bends', { count: 30, bends: 4 }],
+  ['on a mesh', { count: 12, bends: 2, map: 'mesh' }],
+  ['with niches, in mixed sizes and speeds', { count: 16, bends: 2, niches: 3, isMixed: true }],
+])('two throngs get through a lane %s, and none is ever stuck', (_, options) => {
+  expectThrough(lane(3, options), 200);
+});
+
+test('a stream that never ends lets the other have a turn', () => {
+  const scene = lane(1, { count: 8, length: 24 });
+  const [east, west] = [scene.orders.slice(0, 8), scene.orders.slice(8)];
+  const { crowd } = scene;
+  // They set out late, so that the stream has got further.
+  for (const order of west) order.step = 90;
+  const stream = east.map(({ id }) => crowd.get(id));
+  fill({ crowd, orders: west }, 100, (step) => {
+    if (step % 20 !== 0) return;
+    const agent = stream.pop() ?? crowd.add({ position: { x: 20, y: 13.5 }, radius: 0.4, maxSpeed: 3 });
+    agent.moveTo({ x: 75.5, y: 0.5 });
+    for (const through of crowd.agents.filter(({ goal, position }) => goal?.x === 75.5 && position.x > 60))
+      crowd.remove(through);
+  });
+  expect(isSorted(crowd, west)).toBe(true);
+});
+
+test('taking turns in a lane is the same bit for bit through restores and rollbacks', () => {
+  const [plain, restored, rolled] = [0, 1, 2].map(() => lane(1, SMALL));
+  const rollback = new Rollback([rolled.crowd]);
+  const { orders } = plain;
+  const entries = new Set();
+  expectThrough(plain, 100, (step) => {
+    if (step % 45 === 0) {
+      const snapshot = throughJson(restored.crowd.snapshot());
+      for (const bars of snapshot.gates?.columns.bars ?? []) if (bars.length === 2) entries.add(bars[0].from.x < 34);
+      restored.crowd = Crowd.restore(restored.finder, snapshot);
+      const frame = rollback.save();
+      for (let ahead = 0; ahead < 20; ahead++) stepOn(rolled.crowd, orders, step + ahead);
+      rollback.restore(frame);
+    }
+    for (const { crowd } of [restored, rolled]) stepOn(crowd, orders, step);
+  });
+  expect(entries.size).toBe(2);
+  expect(restored.crowd.snapshot()).toEqual(plain.crowd.snapshot());
+  expect(rolled.crowd.snapshot()).toEqual(plain.crowd.snapshot());
+});
+
+test('a damaged gate is refused', () => {
+  const scene = lane(1, SMALL);
+  fill(scene, 15);
+  for (const damage of [
+    ({ bars }) => bars[0].splice(0),
+    ({ bars }) => bars.fill(null),
+    ({ bars }) => delete bars[0][0].to,
+  ]) {
+    const snapshot = throughJson(scene.crowd.snapshot());
+    damage(snapshot.gates.columns);
+    expect(() => Crowd.restore(scene.finder, snapshot), String(damage)).toThrow(/bars/);
+  }
+});
