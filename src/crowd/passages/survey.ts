@@ -62,6 +62,16 @@ export function sizeOf(nodes: readonly SurveyNode[], yard: number): number {
   return yard < 0 ? 0 : nodes.reduce((size, node) => size + +(node.yard === yard), 0);
 }
 
+/** The nodes in a square round a point, on any storey. */
+export function nodesAround(nodes: readonly SurveyNode[], { x, y }: Point, reach: number): number[] {
+  const found = [];
+  for (let node = 0; node < nodes.length; node++) {
+    const { point } = nodes[node];
+    if (Math.abs(point.x - x) <= reach && Math.abs(point.y - y) <= reach) found.push(node);
+  }
+  return found;
+}
+
 /** For each node, those that are a short straight walk away. */
 export function neighboursOf(nodes: readonly SurveyNode[], isLeftOut: (node: number) => boolean): number[][] {
   const neighbours = nodes.map((): number[] => []);
@@ -120,8 +130,9 @@ export function extendSurvey(finder: Pathfinder, survey: Survey): Survey {
   // Those that needed least moving come first, so that the line runs into a junction before it turns off.
   places.sort((a, b) => a.moved - b.moved);
   const isOpen = (a: Point, b: Point) => finder.canWalkStraight(a, b, slimmest) && finder.canWalkStraight(b, a);
+  const nearby = nodesAround(nodes, from, 4 * MOST_PITCH * radius);
   const nodesNear = (point: Point, reach: number) =>
-    [...nodes.keys()].filter((node) => {
+    nearby.filter((node) => {
       const other = nodes[node].point;
       return distance(other, point) < reach && Math.abs((other.height ?? 0) - (point.height ?? 0)) < 2 * reach;
     });
@@ -135,6 +146,7 @@ export function extendSurvey(finder: Pathfinder, survey: Survey): Survey {
     const sees = isInYard ? [] : near.filter((node) => node !== parent && isOpen(nodes[node].point, point));
     const beside = [parent, ...sees].map((node) => nodes[node].yard).find((other) => other >= 0);
     frontier.push(nodes.length);
+    nearby.push(nodes.length);
     nodes.push({ point, width, parent, sees, yard: isNarrow ? -1 : (beside ?? nodes.length) });
   }
   if (yard < 0 && survey.effort > 0) {

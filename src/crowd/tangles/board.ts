@@ -1,5 +1,8 @@
 import { type Floor, NONE } from '../../mapf/floor.js';
 
+/** The work that a look at a spot, or a move, counts as. */
+const WORK_PER_VISIT = 6;
+
 type SpotTest = (spot: number) => boolean;
 
 export interface Move {
@@ -80,7 +83,7 @@ export class Board {
   takeWork(): number {
     const { work } = this;
     this.work = 0;
-    return work;
+    return WORK_PER_VISIT * work;
   }
 
   private place(from: number, to: number): void {

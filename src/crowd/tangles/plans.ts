@@ -13,7 +13,7 @@ export interface Plan {
 
 const MOVES_PER_PORTION = 1000;
 /** The work that looking at a move counts as. */
-const WORK_PER_MOVE = 2;
+const WORK_PER_MOVE = 5;
 
 /** Goes through some moves, a portion at a time. */
 export function* eachMove(moves: readonly Move[], visit: (move: Move) => void): Steps<void> {

@@ -4,7 +4,7 @@ import { destinationOf, isWithin } from '../arrival/destinations.js';
 import { pointAlong, someLeg } from '../corridor/following.js';
 import { APRON, takesOrders, WORK_PER_GLANCE, yields } from '../passages/members.js';
 import type { Passage } from '../passages/passage.js';
-import { neighboursOf, opensOut, type Survey } from '../passages/survey.js';
+import { neighboursOf, nodesAround, opensOut, type Survey } from '../passages/survey.js';
 import type { AgentTable } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import { nearestFrom, type Stand } from './network.js';
@@ -26,7 +26,9 @@ const WORK_PER_CHECK = 5;
 function standAt(crowd: CrowdState, { nodes, radius }: Survey, row: number, point: Point): Stand | undefined {
   crowd.spareWork -= WORK_PER_CHECK + WORK_PER_GLANCE * nodes.length;
   const apart = (node: number) => distance(nodes[node].point, point);
-  const near = [...nodes.keys()].filter((node) => isWithin(nodes[node].point, point, WIDEST * radius));
+  const near = nodesAround(nodes, point, WIDEST * radius).filter((node) =>
+    isWithin(nodes[node].point, point, WIDEST * radius),
+  );
   const node = near
     .sort((a, b) => apart(a) - apart(b))
     .find((other) => crowd.agents.finder[row].canWalkStraight(nodes[other].point, point));
@@ -120,9 +122,10 @@ export function pose(
 /** Follows an agent's corridor from node to node, for as long as there are any beside it. */
 function exitOf(crowd: CrowdState, { nodes, radius }: Survey, neighbours: readonly number[][], { row, at }: Occupant) {
   if (!crowd.agents.isUnderway(row)) return undefined;
+  const stride = 2 * radius;
   let { node } = at;
   someLeg(crowd.agents, row, (from, to, isLink) => {
-    for (let along = 0; !isLink && along < distance(from, to) + radius; along += radius) {
+    for (let along = 0; !isLink && along < distance(from, to) + stride; along += stride) {
       const point = pointAlong(from, to, Math.min(along, distance(from, to)));
       const apart = (other: number) => distance(nodes[other].point, point);
       node = nearestFrom(neighbours, node, apart);
