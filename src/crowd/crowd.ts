@@ -29,7 +29,7 @@ import {
   saveOptions,
 } from './state/snapshot.js';
 import { fromVersion1 } from './state/snapshot-v1.js';
-import { advance, LOOK_SECONDS, takeStock } from './step.js';
+import { advance, firstLookAfter, takeStock } from './step.js';
 
 /** What happened to an agent during a step. */
 export interface CrowdEvent {
@@ -51,8 +51,6 @@ const LONGEST_SLICE = 1 / 20;
 const MOST_SLICES = 12_000;
 /** Those who stand look round now and then. If that has moved nobody for so long, more time will not. */
 const QUIET_SECONDS = 1.5;
-/** The golden ratio's fraction spreads any run of ids evenly over an interval. */
-const GOLDEN = 0.6180339887498949;
 
 /** Agents that find their way on a map, and keep out of each other and the walls. */
 export class Crowd implements Stateful {
@@ -121,7 +119,7 @@ export class Crowd implements Stateful {
     agents.group[row] = body.group;
     agents.pathfinder[row] = pathfinder;
     agents.data[row] = options.data;
-    agents.lookAt[row] = state.time + ((id * GOLDEN) % 1) * LOOK_SECONDS;
+    agents.lookAt[row] = state.time + firstLookAfter(id, row);
     state.enrol(row);
     land(agents, row, body.position);
     const agent = new Agent(state, id);

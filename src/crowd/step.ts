@@ -40,6 +40,11 @@ import type { Blocker } from './state/records.js';
 /** Seconds between an agent's looks at its corridor, and at least between two searches that an edit starts. */
 export const LOOK_SECONDS = 0.25;
 const RETRY_SECONDS = 1;
+/** From so many agents on, each doubling of their number looks in so many batches. */
+const LARGE_CROWD = 256;
+const BATCHES = 64;
+/** The golden ratio's fraction spreads any run of ids evenly over an interval. */
+const GOLDEN = 0.6180339887498949;
 /** The work that a slice has for what can wait: so much, and so much more for each agent. */
 const SPARE_WORK = 1000;
 const SPARE_WORK_EACH = 3;
@@ -57,6 +62,15 @@ const NEAR_POINT = 1;
 const NEAR_IN_CRUSH = 8;
 /** Below this share of the speed that it desires, an agent is only shuffling and does not turn. */
 const SHUFFLING = 0.1;
+
+/**
+ * Spreads the agents' looks evenly over time. In a large crowd, rows that lie side by side look in the same step, since a
+ * look reads many columns that are no longer in the cache.
+ */
+export function firstLookAfter(id: number, row: number): number {
+  const batch = row < LARGE_CROWD ? id : row >> (31 - Math.clz32(row / BATCHES));
+  return ((batch * GOLDEN) % 1) * LOOK_SECONDS;
+}
 
 /** Works out who can move how fast. Returns the least time in which any moves as far as its own radius. */
 export function takeStock(crowd: CrowdState): number {
