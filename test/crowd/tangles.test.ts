@@ -146,6 +146,13 @@ test('so is one in which every place counts, with bodies nearly as wide as its p
   expect(isSorted(scene.crowd, scene.orders)).toBe(true);
 });
 
+test.each([
+  [34, { size: 22, count: 12 }],
+  [758, { size: 26, count: 11 }],
+])('files that are wedged into each other at a junction line up for their plan (%i)', (seed, options) => {
+  expectUntangled(burrow(seed, options), 150);
+});
+
 test('a file of mixed sizes that has arched in the bend of a full dead end comes loose', () => {
   expectUntangled(deadEnd(5140, { shape: 'bent', count: 19, start: 'reversed', isMixed: true }), 80);
 });

@@ -11,17 +11,22 @@ import type { Tangle } from './tangle.js';
 
 /** In radii: how far a place may be from the nearest spot. */
 const FURTHEST = 8;
+/** In squared steps: the most by which a spot is made dearer to start from, for each rise in effort. */
+const TOLL = 3;
 /** About what swapping gains in a step. It takes over where the search gains less. */
 const WORTH_OF_STEP = 0.5;
 
 /** Gives each piece a spot of its own to start from, and one to end on. Undefined if there are too few. */
-export function* taskOf(roadmap: Roadmap, { pieces, radius, posedAt }: Tangle): Steps<Task | undefined> {
+export function* taskOf(roadmap: Roadmap, { pieces, radius, posedAt, effort }: Tangle): Steps<Task | undefined> {
   const { floor } = roadmap;
+  const random = new Random(posedAt);
+  // The nearest spots may be out of reach in a crush. So once a plan has failed, others are tried.
+  const tolls = Array.from({ length: floor.size }, () => (effort - 1) * TOLL * random.next());
   const costs = new Float64Array(pieces.length * floor.size);
   for (const [piece, start] of roadmap.starts.entries()) {
     const steps = stepsFrom(roadmap, spotNear(roadmap, start, radius), pieces[piece].from.point);
     // Squares keep a packed file in its order when it spreads out.
-    for (const [spot, count] of steps.entries()) costs[piece * floor.size + spot] = count * count;
+    for (const [spot, count] of steps.entries()) costs[piece * floor.size + spot] = count * count + tolls[spot];
     yield 8 * floor.size;
   }
   const matched = cheapestMatching(costs, pieces.length, floor.size, { left: Infinity });
@@ -45,7 +50,7 @@ export function* taskOf(roadmap: Roadmap, { pieces, radius, posedAt }: Tangle): 
   }
   const [starts, distances] = [Int32Array.from(matched), Array.from(goals, (goal) => floor.distancesTo(goal))];
   const rules = { isOneByOne: true, worthOfStep: WORTH_OF_STEP };
-  return { floor, starts, goals, distances, random: new Random(posedAt), budget: { left: 0 }, ...rules };
+  return { floor, starts, goals, distances, random, budget: { left: 0 }, ...rules };
 }
 
 function spotNear({ network, spots }: Roadmap, node: number, radius: number): number {
