@@ -5,6 +5,7 @@ import type { Query } from '../path/query.js';
 import { destinationOf } from './arrival/destinations.js';
 import { stopGivingWay } from './avoidance/giving-way.js';
 import { rest, restartProgress } from './avoidance/progress.js';
+import { standsFirm } from './corridor/blockers.js';
 import { Corridor } from './corridor/corridor.js';
 import { adopt, plan } from './corridor/routing.js';
 import { land, setRadius, survey } from './ground.js';
@@ -47,6 +48,7 @@ export function suspendOrder(
     end: destinationOf(agents, row),
     reason: agents.reason[row],
     blockers: agents.awaitsOpening(row) ? (agents.blockers[row] ?? []) : undefined,
+    firm: agents.blockers[row]?.filter((blocker) => standsFirm(crowd, row, blocker)),
   };
   stop(crowd, row);
   stopGivingWay(agents, row);
@@ -67,8 +69,10 @@ export function resumeOrder(crowd: CrowdState, row: number): void {
     agents.reason[row] = errand.reason;
     // The map may have opened meanwhile.
     if (errand.state === NO_ROUTE) agents.refreshAt[row] = crowd.time;
-    else if (errand.state === MOVING && !errand.blockers) plan(crowd, row);
-    else if (errand.query) {
+    else if (errand.state === MOVING && !errand.blockers) {
+      agents.blockers[row] = errand.firm;
+      plan(crowd, row);
+    } else if (errand.query) {
       const corridor = new Corridor(makePath([agents.place(row)], 0));
       adopt(crowd, row, corridor, errand.blockers);
       if (errand.state === ARRIVED) agents.isShort[row] = 1;

@@ -4,7 +4,9 @@ import { Crowd } from 'waywise/crowd';
 import { Rollback } from 'waywise/rollback';
 import { throughJson } from '../support/json.js';
 import { fill, isSorted, stepOn } from './dead-ends.js';
+import { halls, playHalls } from './halls.js';
 import { lane } from './lanes.js';
+import { statesOf } from './scenes.js';
 
 const SMALL = { count: 8, length: 16, bends: 2 };
 
@@ -58,6 +60,22 @@ test('taking turns in a lane is the same bit for bit through restores and rollba
   expect(entries.size).toBe(2);
   expect(restored.crowd.snapshot()).toEqual(plain.crowd.snapshot());
   expect(rolled.crowd.snapshot()).toEqual(plain.crowd.snapshot());
+});
+
+test('mixed bodies get through lanes on two storeys and to goals in them, with an edit in every frame and restores', () => {
+  const scene = halls(26, 5);
+  expect(playHalls(scene, 300).filter(({ type }) => type === 'stuck')).toEqual([]);
+  scene.crowd.step(10); // for those who go back to their goals
+  expect(isSorted(scene.crowd, scene.orders)).toBe(true);
+});
+
+test.each([
+  ['one who is sent back against it keeps no gate alive', 69],
+  ['those who go round it remember that after making room', 139],
+])('where one of a higher priority has parked in a lane, all come to rest: %s', (_, seed) => {
+  const scene = halls(seed, 0);
+  playHalls(scene, 390);
+  expect(statesOf(scene.crowd)).not.toContain('moving');
 });
 
 test('a damaged gate is refused', () => {

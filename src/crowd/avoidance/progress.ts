@@ -1,5 +1,5 @@
 // How an agent is getting on: whether it claims the right of way, and whether it is stuck.
-import { clamp } from '../../core/maths.js';
+import { clamp, hypot } from '../../core/maths.js';
 import { mixBits } from '../../core/random.js';
 import { type AgentTable, NONE, YIELDS } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
@@ -10,6 +10,8 @@ const PACE_SECONDS = 0.25;
 const HELD_UP = 0.5;
 const STANDSTILL = 0.15;
 const DRIVEN_BACK = -0.3;
+/** Above this share of its speed, an agent is getting somewhere. */
+const WALKING = 0.25;
 /** The seconds of free movement, and of standstill, after which it gives up its place in line. */
 const CALM_SECONDS = 1;
 const PATIENCE_SECONDS = 2;
@@ -26,6 +28,10 @@ export function isHeldUp(agents: AgentTable, row: number): boolean {
 
 export function isStill(agents: AgentTable, row: number): boolean {
   return agents.pace[row] < STANDSTILL;
+}
+
+export function isWalking({ velocityX, velocityY, mobility }: AgentTable, row: number): boolean {
+  return hypot(velocityX[row], velocityY[row]) > WALKING * mobility[row];
 }
 
 /** A number from 0 to 1 that is an agent's own, for breaking ties. */

@@ -8,7 +8,7 @@ import { TURNING_BACK } from '../state/records.js';
 import { reversed } from './bars.js';
 import { type Approach, approachOf, drawGate } from './gates.js';
 import { endErrand, sendOnErrand } from './making-room.js';
-import { excuseWait } from './progress.js';
+import { excuseWait, isWalking } from './progress.js';
 
 /** The seconds without a gain after which an agent draws a gate, and those after which one who has left a lane stops. */
 const JAM_SECONDS = 1;
@@ -26,7 +26,11 @@ export function turnGates(crowd: CrowdState): void {
   const { gates, time } = crowd;
   for (let gate = gates.count - 1; gate >= 0; gate--) {
     const isUnused = time - gates.usedAt[gate] > LINGER && time - gates.wantedAt[gate] < LINGER;
-    if (time - gates.flowedAt[gate] > (gates.isLane(gate) ? DEAD_LANE_SECONDS : DEAD_SECONDS)) gates.removeRow(gate);
+    const idle = time - gates.flowedAt[gate];
+    const isDead = gates.isLane(gate)
+      ? idle > DEAD_LANE_SECONDS || (isUnused && !gates.hasFlowed(gate))
+      : idle > DEAD_SECONDS;
+    if (isDead) gates.removeRow(gate);
     else if (isUnused || (!gates.isLane(gate) && isTimeUp(crowd, gate))) {
       gates.bars[gate] = gates.bars[gate]?.map(reversed).reverse();
       gates.turnedAt[gate] = gates.usedAt[gate] = gates.flowedAt[gate] = time;
@@ -62,7 +66,9 @@ export function mindGates(crowd: CrowdState, row: number, corridor: Corridor): v
 
 function pass({ agents, gates, time }: CrowdState, row: number, gate: number): void {
   gates.usedAt[gate] = time;
-  gates.flowedAt[gate] = Math.max(gates.flowedAt[gate], agents.gainedAt[row]);
+  // To be sent back counts as a gain, even where the way is shut.
+  const isInPlace = gates.isLane(gate) && !isWalking(agents, row);
+  if (!isInPlace) gates.flowedAt[gate] = Math.max(gates.flowedAt[gate], agents.gainedAt[row]);
   gates.priority[gate] = Math.max(gates.priority[gate], agents.priority[row]);
   if (gates.hasFlowed(gate)) agents.flowedAt[row] = Math.max(agents.flowedAt[row], gates.flowedAt[gate]);
 }

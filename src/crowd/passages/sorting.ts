@@ -1,10 +1,9 @@
 // Agents whose goals lie in one passage, too narrow to pass each other in, are put in order at its mouth. Those who are out
 // of sequence file out to the yard, and each waits there until all who are bound deeper are ahead of it.
-import { hypot } from '../../core/maths.js';
 import { distance, type Point } from '../../core/point.js';
 import { pickNamed } from '../../path/named-pathfinders.js';
 import { endErrand, sendOnErrand } from '../avoidance/making-room.js';
-import { excuseWait } from '../avoidance/progress.js';
+import { excuseWait, isWalking } from '../avoidance/progress.js';
 import { PASSING } from '../ground.js';
 import { type AgentTable, NONE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
@@ -28,8 +27,6 @@ const PUSH_SECONDS = 1;
 const WAITING = 20;
 /** Sorting sends each member out once. If it sends one more often than this, with no new order, the survey is wrong. */
 const MOST_ROUNDS = 4;
-/** Above this share of its speed, a member is getting somewhere. */
-const WALKING = 0.25;
 /** The work that comparing two members counts as. */
 const WORK_PER_PAIR = 0.4;
 
@@ -141,9 +138,7 @@ function isGettingOn(crowd: CrowdState, index: number, members: readonly Member[
     time - passages.flowedAt[index] < crowd.settings.stuckAfter &&
     members.every(({ row }) => agents.rounds[row] <= MOST_ROUNDS);
   const walks = ({ row, isBound, leaves }: Member) =>
-    (isBound || leaves) &&
-    !isHeldBack(crowd, row) &&
-    hypot(agents.velocityX[row], agents.velocityY[row]) > WALKING * agents.mobility[row];
+    (isBound || leaves) && !isHeldBack(crowd, row) && isWalking(agents, row);
   if (works && members.some(walks)) passages.flowedAt[index] = time;
   if (!works) for (const { row, leaves } of members) if (leaves) endErrand(crowd, row);
   return works;

@@ -75,8 +75,9 @@ export interface Errand {
   /** Where that was to end. */
   readonly end?: Point;
   readonly reason?: Reason;
-  /** Those who had cut it off from its goal. */
+  /** Those who had cut it off from its goal, and else those whom its way went round because they will not make way. */
   readonly blockers?: readonly Blocker[];
+  readonly firm?: readonly Blocker[];
   /** The other's id, or -1 on the way back; its order; and what will be left of its corridor once it has passed. */
   readonly comer: number;
   readonly order: number;
@@ -153,12 +154,13 @@ export const REQUEST = copiedBy<Request>(({ id, purpose, order, from, blockers, 
 
 export const ERRAND: Codec<Errand, Omit<Errand, 'query'> & { query?: SavedQuery }> = {
   save: (errand) => copyData({ ...errand, query: errand.query && saveQuery(errand.query) }),
-  load: ({ state, query, end, reason, blockers, comer, order, passedAt }, name) => ({
+  load: ({ state, query, end, reason, blockers, firm, comer, order, passedAt }, name) => ({
     state: requireInteger(state, `${name}.state`, 0, 4),
     query: query && loadQuery(query),
     end: end && readPoint(end, `${name}.end`),
     reason: reason && REASON.load(reason, name),
     blockers: blockers && readBlockers(blockers, `${name}.blockers`),
+    firm: firm && readBlockers(firm, `${name}.firm`),
     comer: requireInteger(comer, `${name}.comer`, TURNING_BACK),
     order: requireInteger(order, `${name}.order`),
     passedAt: requireFinite(passedAt, `${name}.passedAt`),
