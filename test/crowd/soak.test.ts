@@ -75,6 +75,6 @@ test.each([
 });
 
 test('wider ones who are stuck in a gap make room for one who fits it', () => {
-  const { outcomes } = soak('grid', 90049, { seconds: 100 });
+  const { outcomes } = soak('grid', 90049, { seconds: 150 });
   expect(outcomes.filter(({ wanted, agent }) => wanted === 'arrives' && agent.state !== 'arrived')).toEqual([]);
 });

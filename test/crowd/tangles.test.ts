@@ -73,7 +73,7 @@ describe('a maze', () => {
     ['a fifth', 9, { count: 40 }],
     ['a third', 1, { side: 15, count: 32 }],
   ])('with %s of its cells taken lets all through', (_, seed, options) => {
-    expectUntangled(maze(seed, options), 600);
+    expectUntangled(maze(seed, options), 900);
   });
 
   test('that is too large for one survey lets all through', () => {

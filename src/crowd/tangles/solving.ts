@@ -1,4 +1,5 @@
-// Solves a tangle with the search that plans units together on a grid, a little in each slice.
+// Solves a tangle, a little in each slice. The search that plans units together on a grid makes short plans but may lose
+// its way. Swapping goes on from the nearest that it has come.
 import { Lacam } from '../../mapf/lacam.js';
 import type { Route, Task } from '../../mapf/task.js';
 import type { Steps } from '../../path/preparable.js';

@@ -4,7 +4,7 @@ import { endErrand, goBack } from '../avoidance/making-room.js';
 import { isUnruly, takesOrders, WORK_PER_GLANCE } from '../passages/members.js';
 import { surveyAgain } from '../passages/noticing.js';
 import type { Passage } from '../passages/passage.js';
-import { isAtLimit, type Survey } from '../passages/survey.js';
+import { isAtLimit, opensOut, type Survey } from '../passages/survey.js';
 import { NONE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import type { PassageTable } from '../state/passage-table.js';
@@ -64,10 +64,18 @@ function gather(crowd: CrowdState, index: number, passage: Passage): boolean {
       caught = occupantAt(crowd, survey, row);
   }
   if (!caught) return false;
-  const occupants = rows.length > MOST_PIECES ? [] : rows.flatMap((row) => occupantAt(crowd, survey, row) ?? []);
+  // Beside an army, it is too dear to find out who is in the passage.
+  const isCrowded = rows.length > MOST_PIECES && opensOut(survey);
+  const occupants = isCrowded ? [] : rows.flatMap((row) => occupantAt(crowd, survey, row) ?? []);
   const party = partyOf(crowd, survey, caught, occupants);
   const isPassing = isThrong(crowd, survey, party);
-  if (party.length < 2 || (isPassing && party.length > MOST_IN_THRONG)) {
+  // The nodes are in the order of the flood, so those before any one are a survey too.
+  const firstLeftOut = party.map(({ at }) => at.node).sort((a, b) => a - b)[MOST_PIECES];
+  if (firstLeftOut > 0) {
+    passages.survey[index] = { ...survey, nodes: survey.nodes.slice(0, firstLeftOut) };
+    return true;
+  }
+  if (party.length < 2 || party.length > (isPassing ? MOST_IN_THRONG : MOST_PIECES)) {
     rest(crowd, caught.row);
     return false;
   }
