@@ -51,6 +51,13 @@ export function occupantAt(crowd: CrowdState, survey: Survey, row: number): Occu
   return at && { row, at };
 }
 
+/** The others on the surveyed ground. They are looked for node by node, since an army may stand within its bounds. */
+export function occupantsBeside(crowd: CrowdState, survey: Survey, { row }: Occupant): Occupant[] {
+  const rows = new Set(survey.nodes.flatMap(({ point }) => crowd.near.around(row, point, WIDEST * survey.radius)));
+  crowd.spareWork -= survey.nodes.length;
+  return [...rows].sort((a, b) => a - b).flatMap((other) => occupantAt(crowd, survey, other) ?? []);
+}
+
 /** One who is caught, and those who can be told where to go for its sake and could stand where it does. */
 export function partyOf(crowd: CrowdState, survey: Survey, caught: Occupant, occupants: readonly Occupant[]) {
   const { agents, groups, time } = crowd;
@@ -59,9 +66,8 @@ export function partyOf(crowd: CrowdState, survey: Survey, caught: Occupant, occ
   const party = [caught];
   for (const occupant of occupants) {
     const { row } = occupant;
-    if (row === caught.row || radius[row] > widest || !takesOrders(agents, row, time)) continue;
+    if (radius[row] > widest || !takesOrders(agents, row, time)) continue;
     if (!yields(crowd, row, caught.row)) continue;
-    if (groups.passThrough(groupNumber[row], groupNumber[caught.row])) continue;
     if (party.some((other) => groups.areHostile(groupNumber[row], groupNumber[other.row]))) continue;
     if (!isBystander(crowd, survey, occupant, caught)) party.push(occupant);
   }

@@ -4,13 +4,13 @@ import { endErrand, goBack } from '../avoidance/making-room.js';
 import { isUnruly, takesOrders, WORK_PER_GLANCE } from '../passages/members.js';
 import { surveyAgain } from '../passages/noticing.js';
 import type { Passage } from '../passages/passage.js';
-import { isAtLimit, opensOut, type Survey } from '../passages/survey.js';
+import { isAtLimit, type Survey } from '../passages/survey.js';
 import { NONE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import type { PassageTable } from '../state/passage-table.js';
 import { hasGivenUp, isCaught, isInVain, putOff, rest, stepsAllowed } from './caught.js';
 import { conduct, hold, release } from './conducting.js';
-import { isThrong, type Occupant, occupantAt, partyOf, pose, rowsNear } from './posing.js';
+import { isThrong, type Occupant, occupantAt, occupantsBeside, partyOf, pose, rowsNear } from './posing.js';
 import { LINING_UP, type Schedule } from './schedule.js';
 import { solve } from './solving.js';
 import { MOST_EFFORT, MOST_PIECES, type Tangle } from './tangle.js';
@@ -53,20 +53,9 @@ export function untangle(crowd: CrowdState, index: number, passage: Passage): bo
 function gather(crowd: CrowdState, index: number, passage: Passage): boolean {
   const { agents, passages, time } = crowd;
   const { survey, mouths } = passage;
-  crowd.spareWork -= WORK_PER_GLANCE * agents.count;
-  const rows = rowsNear(agents, passage);
-  const known = agents.rowOf(passages.caught[index]);
-  passages.caught[index] = NONE;
-  let caught: Occupant | undefined =
-    known === undefined || !takesOrders(agents, known, time) ? undefined : occupantAt(crowd, survey, known);
-  for (const row of rows) {
-    if (!caught && crowd.spareWork > 0 && isCaught(crowd, row, mouths.length > 0))
-      caught = occupantAt(crowd, survey, row);
-  }
+  const caught = findCaught(crowd, index, passage);
   if (!caught) return false;
-  // Beside an army, it is too dear to find out who is in the passage.
-  const isCrowded = rows.length > MOST_PIECES && opensOut(survey);
-  const occupants = isCrowded ? [] : rows.flatMap((row) => occupantAt(crowd, survey, row) ?? []);
+  const occupants = occupantsBeside(crowd, survey, caught);
   const party = partyOf(crowd, survey, caught, occupants);
   const isPassing = isThrong(crowd, survey, party);
   // The nodes are in the order of the flood, so those before any one are a survey too.
@@ -104,6 +93,21 @@ function gather(crowd: CrowdState, index: number, passage: Passage): boolean {
   };
   passages.work[index] = 0;
   return true;
+}
+
+/** The one for whose sake the passage's last plan was made or begun, if it is still there, or else another. */
+function findCaught(crowd: CrowdState, index: number, passage: Passage): Occupant | undefined {
+  const { agents, passages, time } = crowd;
+  const { survey, mouths } = passage;
+  const known = agents.rowOf(passages.caught[index]);
+  passages.caught[index] = NONE;
+  crowd.spareWork -= WORK_PER_GLANCE * agents.count;
+  let caught = known !== undefined && takesOrders(agents, known, time) ? occupantAt(crowd, survey, known) : undefined;
+  for (const row of rowsNear(agents, passage)) {
+    if (caught || crowd.spareWork <= 0) break;
+    if (isCaught(crowd, row, mouths.length > 0)) caught = occupantAt(crowd, survey, row);
+  }
+  return caught;
 }
 
 function search(crowd: CrowdState, index: number, tangle: Tangle): void {
