@@ -181,7 +181,7 @@ function look(crowd: CrowdState, row: number): void {
   if (isHeldBack(crowd, row)) return;
   if (corridor && agents.isUnderway(row) && agents.mobility[row] > 0 && !isPlanned) mindGates(crowd, row, corridor);
   else agents.awaitsTurn[row] = 0;
-  if (agents.awaitsRoute(row)) return;
+  if (agents.awaitsRoute(row) || agents.corridor[row] !== corridor) return;
   if (!agents.request[row] && time >= agents.refreshAt[row]) refresh(crowd, row);
   if (!corridor || agents.mobility[row] === 0) return;
   if (agents.isUnderway(row)) loosenArch(crowd, row);

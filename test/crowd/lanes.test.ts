@@ -71,10 +71,10 @@ test('mixed bodies get through lanes on two storeys and to goals in them, with a
 
 test.each([
   ['one who is sent back against it keeps no gate alive', 69],
-  ['those who go round it remember that after making room', 139],
+  ['those who go round it remember that after making room', 113],
 ])('where one of a higher priority has parked in a lane, all come to rest: %s', (_, seed) => {
   const scene = halls(seed, 0);
-  playHalls(scene, 390);
+  playHalls(scene, 175);
   expect(statesOf(scene.crowd)).not.toContain('moving');
 });
 

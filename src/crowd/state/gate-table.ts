@@ -27,7 +27,7 @@ export class GateTable extends Table {
   /** A door has one. A lane has one at its entry and one at its exit, so far apart on foot. */
   readonly bars = this.values(BARS);
   readonly span = this.numbers(0, within(0));
-  /** That of the one who drew it. Those who are hostile to it go by no gate of its. */
+  /** That of the one who drew it. Those who are hostile to it do not mind the gate. */
   readonly group = this.values(NAME);
   /** When the present turn began, and the highest priority among those who have it. */
   readonly turnedAt = this.numbers();

@@ -42,36 +42,45 @@ function outermostFirst(board: Board, goals: Int32Array): number[] {
   return [...order].reverse();
 }
 
-/** Has the pieces at the ends of a free way change places. */
+/** Has the pieces at the ends of a way change places, if they can. All others end where they began. */
 function* exchange(board: Board, way: readonly number[]): Steps<boolean> {
   const before = board.moves.length;
-  for (let i = 1; i < way.length - 1; i++) {
-    if (!board.vacate(way[i], [way[i - 1], way[way.length - 1]], way.slice(i + 1))) {
-      board.takeBack(before);
-      return false;
-    }
-    board.walk([way[i - 1], way[i]]);
-  }
-  const met = board.moves.length;
   const spots = way.slice(-2) as Pair;
-  for (const approach of approachesOf(board, spots)) {
+  const approaches = walkUp(board, way) ? approachesOf(board, spots) : [];
+  const met = board.moves.length;
+  for (const approach of approaches) {
+    yield board.takeWork();
     const pair: Pair = [...spots];
     const sidings = bringTo(board, pair, approach);
-    if (sidings.length === 2) {
-      const there = board.moves.slice(before);
-      const junction = approach[approach.length - 1];
-      const behind = pair[0] === junction ? pair[1] : pair[0];
-      board.walk([junction, sidings[0]]);
-      board.walk([behind, junction, sidings[1]]);
-      board.walk([sidings[0], junction, behind]);
-      board.walk([sidings[1], junction]);
-      for (const { from, to } of there.reverse()) board.walk([to, from]);
-    } else board.takeBack(met);
-    yield board.takeWork();
-    if (sidings.length === 2) return true;
+    if (sidings.length < 2) {
+      board.takeBack(met);
+      continue;
+    }
+    const there = board.moves.slice(before);
+    const junction = approach[approach.length - 1];
+    const behind = otherOf(pair, junction);
+    board.walk([junction, sidings[0]]);
+    board.walk([behind, junction, sidings[1]]);
+    board.walk([sidings[0], junction, behind]);
+    board.walk([sidings[1], junction]);
+    for (const { from, to } of there.reverse()) board.walk([to, from]);
+    return true;
   }
   board.takeBack(before);
   return false;
+}
+
+/** Takes the piece at the start of a way up to the one at its end. One on a junction between them may have to step aside. */
+function walkUp(board: Board, way: readonly number[]): boolean {
+  for (let i = 1; i < way.length - 1; i++) {
+    if (!board.vacate(way[i], [way[i - 1], way[way.length - 1]], way.slice(i + 1))) return false;
+    board.walk([way[i - 1], way[i]]);
+  }
+  return true;
+}
+
+function otherOf(pair: Pair, spot: number): number {
+  return pair[0] === spot ? pair[1] : pair[0];
 }
 
 /** The ways by which a pair can come to a junction, nearest first. Each begins where the one who leads stands. */
@@ -80,7 +89,7 @@ function* approachesOf(board: Board, pair: Pair): Generator<number[], void> {
     yield way;
     if (way.length > 1) continue;
     // It may have to back off the junction, so that others can cross from one branch to another.
-    const behind = pair[0] === way[0] ? pair[1] : pair[0];
+    const behind = otherOf(pair, way[0]);
     for (const back of board.neighbours[behind]) if (back !== way[0]) yield [behind, back, behind, way[0]];
   }
 }
@@ -92,9 +101,10 @@ function bringTo(board: Board, pair: Pair, approach: readonly number[]): number[
     const [lead, next] = [approach[i - 1], approach[i]];
     if (pair.includes(next)) continue;
     if (!board.vacate(next, pair)) return [];
+    // Once the pair stands on the junction, nobody can cross it.
     if (next === junction) clearSidings(board, pair, junction);
     board.walk([lead, next]);
-    board.walk([pair[0] === lead ? pair[1] : pair[0], lead]);
+    board.walk([otherOf(pair, lead), lead]);
     [pair[0], pair[1]] = [next, lead];
   }
   return clearSidings(board, pair, junction);
