@@ -215,8 +215,12 @@ export function isInNarrows(agents: AgentTable, row: number, point: Point, width
 
 /** Whether two bodies lack the room to pass each other at a point. */
 export function isSingleFileAt(agents: AgentTable, row: number, other: number, point: Point): boolean {
-  const { radius, wallMargin } = agents;
-  return isInNarrows(agents, row, point, wallMargin[row] + wallMargin[other] + PASSING * (radius[row] + radius[other]));
+  return isInNarrows(agents, row, point, passingWidth(agents, row, other));
+}
+
+/** How far apart walls must be for two bodies to pass each other between them. */
+export function passingWidth({ radius, wallMargin }: AgentTable, row: number, other: number): number {
+  return wallMargin[row] + wallMargin[other] + PASSING * (radius[row] + radius[other]);
 }
 
 /** Whether the whole body can follow a straight line, as far as the map can tell. */

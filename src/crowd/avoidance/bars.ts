@@ -2,7 +2,7 @@
 import { distance, type Point } from '../../core/point.js';
 import { nearestOnSegment } from '../../core/segment.js';
 import { pointAlong, someLeg } from '../corridor/following.js';
-import { PASSING, wallsRound } from '../ground.js';
+import { passingWidth, wallsRound } from '../ground.js';
 import type { AgentTable } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import type { Bar } from '../state/gate-table.js';
@@ -33,8 +33,8 @@ export function barAt(agents: AgentTable, row: number, place: Point, aim: Point,
 /** Where an agent's corridor comes out on ground on which it could pass another, and how far ahead that is. */
 export function mouthAhead(crowd: CrowdState, row: number, other: number): Mouth | undefined {
   const { agents } = crowd;
-  const { radius, wallMargin } = agents;
-  const width = wallMargin[row] + wallMargin[other] + PASSING * (radius[row] + radius[other]);
+  const { radius } = agents;
+  const width = passingWidth(agents, row, other);
   let mouth: Mouth | undefined;
   let outside: Point | undefined;
   let [walked, length] = [0, 0];
