@@ -39,7 +39,7 @@ export function stop({ agents, searches }: CrowdState, row: number): void {
 export function suspendOrder(
   crowd: CrowdState,
   row: number,
-  purpose: Pick<Errand, 'comer' | 'order' | 'passedAt'>,
+  purpose: Pick<Errand, 'comer' | 'order' | 'passedAt' | 'isAside'>,
 ): void {
   const { agents } = crowd;
   const own = agents.errand[row] ?? {
@@ -52,7 +52,7 @@ export function suspendOrder(
   };
   stop(crowd, row);
   stopGivingWay(agents, row);
-  agents.errand[row] = { ...own, ...purpose };
+  agents.errand[row] = { ...own, ...purpose, isAside: purpose.isAside === true };
   agents.state[row] = MOVING;
 }
 

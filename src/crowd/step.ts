@@ -18,8 +18,9 @@ import { loosenArch } from './avoidance/arches.js';
 import type { Avoidance } from './avoidance/avoidance.js';
 import { noteKerb } from './avoidance/borders.js';
 import { considerGivingWay, keepGivingWay, takePlaceInLine } from './avoidance/giving-way.js';
-import { finishErrand, goBack, MOST_RETURNS, startErrand } from './avoidance/making-room.js';
+import { finishErrand, goBack, MOST_RETURNS } from './avoidance/making-room.js';
 import { hearOfFlow, isHeldUp, recordGain, recordPace, recordPressure, rest } from './avoidance/progress.js';
+import { askAgain, awaitTurnAtCage, receiveRoom, receiveWayPast } from './avoidance/standing-aside.js';
 import { mindGates, turnGates } from './avoidance/taking-turns.js';
 import { standsFirm, stillBlocks } from './corridor/blockers.js';
 import type { Corridor } from './corridor/corridor.js';
@@ -35,7 +36,7 @@ import { noticePassage, noticeTangle } from './passages/noticing.js';
 import { isHeldBack, sortPassages } from './passages/sorting.js';
 import { ARRIVED, MOVING, NO_ROUTE, NONE, PRESSES, STUCK, YIELDS } from './state/agent-table.js';
 import type { CrowdState } from './state/crowd-state.js';
-import type { Blocker } from './state/records.js';
+import type { Blocker, Request } from './state/records.js';
 
 /** Seconds between an agent's looks at its corridor, and at least between two searches that an edit starts. */
 export const LOOK_SECONDS = 0.25;
@@ -104,7 +105,7 @@ export function advance(crowd: CrowdState, avoidance: Avoidance, dt: number): vo
   crowd.spareSearch = crowd.searches.step(
     searchBudgetOf(crowd.settings, count),
     crowd.editWork,
-    (row, request, result) => (request.purpose === 'room' ? startErrand : receive)(crowd, row, request, result),
+    (row, request, result) => receiverOf(request)(crowd, row, request, result),
   );
   crowd.editWork = 0;
   sortPassages(crowd);
@@ -119,6 +120,11 @@ export function advance(crowd: CrowdState, avoidance: Avoidance, dt: number): vo
   crowd.spareWork = Math.max(crowd.spareWork, SPARE_WORK / 2 + count);
   for (let row = first; row < count; row++) review(crowd, row, dt);
   for (let row = 0; row < first; row++) review(crowd, row, dt);
+}
+
+function receiverOf({ comer, caged }: Request) {
+  if (caged) return receiveWayPast;
+  return comer === undefined ? receive : receiveRoom;
 }
 
 /** Before the move: sets the agent's desired velocity. */
@@ -175,7 +181,8 @@ function look(crowd: CrowdState, row: number): void {
   }
   if (agents.awaitsOpening(row)) {
     watchBlockers(crowd, row);
-    if (!agents.request[row] && time >= agents.refreshAt[row]) refresh(crowd, row);
+    awaitTurnAtCage(crowd, row);
+    if (!agents.request[row] && time >= agents.refreshAt[row] && !askAgain(crowd, row)) refresh(crowd, row);
     return;
   }
   if (isHeldBack(crowd, row)) return;
@@ -325,7 +332,8 @@ function judge(crowd: CrowdState, row: number, corridor: Corridor, dt: number): 
   const left = agents.lengthLeft(row);
   const nearEnough = isHeldUp(agents, row) && !agents.hasSpot[row] ? NEAR_POINT / 2 : ON_POINT;
   if (agents.awaitsOpening(row)) {
-    if (crowd.time - agents.gainedAt[row] >= crowd.settings.stuckAfter) reportStuck(crowd, row);
+    const isOver = agents.state[row] !== STUCK && crowd.time - agents.gainedAt[row] >= crowd.settings.stuckAfter;
+    if (isOver && !awaitTurnAtCage(crowd, row)) reportStuck(crowd, row);
   } else if (left <= nearEnough * agents.radius[row] && agents.next[row] === corridor.last) {
     arrive(crowd, row, corridor);
   } else if (recordGain(crowd, row, left, dt)) {

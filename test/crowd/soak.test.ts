@@ -66,15 +66,11 @@ test.each([
   ['a plug is wedged between a corner and a parked body', 'warren', 52645],
   ['the only yard is full of parked bodies', 'warren', 7010],
   ['the open ground nearest to a plug lies beyond parked bodies', 'warren', 6012],
+  ['wider ones are stuck in the gap beside a caged body', 'grid', 90049],
   ['a plug can only back into a pocket that has no open ground', 'grid', 41249],
 ])('all with a way arrive where %s', (_, kind, seed) => {
-  const outcomes = soak(kind, seed, { seconds: 90 }).outcomes.filter(({ wanted }) => wanted === 'arrives');
+  const outcomes = soak(kind, seed, { seconds: 60 }).outcomes.filter(({ wanted }) => wanted === 'arrives');
   expect(new Set(outcomes.map(({ agent, events }) => (events.includes('stuck') ? 'stuck' : agent.state)))).toEqual(
     new Set(['arrived']),
   );
-});
-
-test('wider ones who are stuck in a gap make room for one who fits it', () => {
-  const { outcomes } = soak('grid', 90049, { seconds: 150 });
-  expect(outcomes.filter(({ wanted, agent }) => wanted === 'arrives' && agent.state !== 'arrived')).toEqual([]);
 });

@@ -141,7 +141,7 @@ function roomAt({ width, depth, boxes }, parked, { x, y, height = 0 }) {
 }
 
 /** Returns a function that says whether a disc can get from near one point to near another. */
-function oracle(town, parked) {
+export function oracle(town, parked) {
   const [columns, rows, laps] = [
     Math.ceil(town.width / PITCH),
     Math.ceil(town.depth / PITCH),

@@ -46,7 +46,9 @@ export function takePlaceInLine({ agents, time }: CrowdState, row: number): void
     agents.rank[row] = agents.comerRank[row] + (agents.isBackingOff[row] ? -NEXT_IN_LINE : NEXT_IN_LINE);
     return;
   }
-  const priority = agents.priority[row];
+  // One who stands aside must not be shoved back by the comer, or by those like it.
+  const guest = agents.errand[row]?.isAside ? agents.rowOf(agents.errandFor(row)) : undefined;
+  const priority = guest === undefined ? agents.priority[row] : agents.priority[guest] + NEXT_IN_LINE;
   agents.precedence[row] = priority;
   if (priority !== 0 && agents.isUnderway(row) && agents.contacts[row] !== 0) {
     if (time - agents.gainedAt[row] > LAPSE_SECONDS) agents.precedence[row] = 0;
@@ -186,7 +188,7 @@ function nearestOnLeg(from: Point, to: Point, point: Point): Point {
   return pointAlong(from, to, distance(from, nearestOnSegment(from, to, point)));
 }
 
-function distanceToLine(points: readonly Point[], spot: Point): number {
+export function distanceToLine(points: readonly Point[], spot: Point): number {
   return Math.min(...points.slice(1).map((to, i) => distance(spot, nearestOnSegment(points[i], to, spot))));
 }
 

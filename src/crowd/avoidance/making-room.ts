@@ -1,7 +1,7 @@
 // One who stands in a dead end or a narrow gap, or is locked with another in a passage, cannot be pushed out of the way.
 // So it is sent on an errand to the nearest open ground, with the right of way. Its own order waits meanwhile.
 import { distance, type Point } from '../../core/point.js';
-import type { Disc, Path, PathResult } from '../../path/contract.js';
+import type { Disc, Goal, Path } from '../../path/contract.js';
 import { readQuery } from '../../path/query.js';
 import { comesBack } from '../arrival/arrival.js';
 import { destinationOf, sharesGoal } from '../arrival/destinations.js';
@@ -9,31 +9,27 @@ import { blockerOf, brushes } from '../corridor/blockers.js';
 import { Corridor } from '../corridor/corridor.js';
 import { comesWithin, pointAlong, pointsAhead, someLeg } from '../corridor/following.js';
 import { adopt, plan } from '../corridor/routing.js';
-import { hasRoomAt, isSingleFileAt, ringRound, standingRoom, startOf } from '../ground.js';
+import { isSingleFileAt, startOf } from '../ground.js';
 import { resumeOrder, suspendOrder } from '../orders.js';
 import { type AgentTable, ARRIVED, MOVING, NONE, STEERED, STUCK } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
-import type { Errand, Request } from '../state/records.js';
+import type { Blocker, Errand, Request } from '../state/records.js';
 import { nichesAlong, stopGivingWay } from './giving-way.js';
+import { firmAround, openGround } from './open-ground.js';
 import { restartProgress } from './progress.js';
 
-/** Open ground is looked for on so many rings, each this much wider than the last, until so many places are found. */
-const RINGS = 12;
-const WIDER = 1.3;
-const ENOUGH = 12;
-/** The work that trying one place counts as. */
-const WORK_PER_PLACE = 5;
 /** The most that are asked at once. */
 const MOST_ASKED = 8;
-/** How often one asks without getting further, and how many who stand firm the way to open ground goes round. */
+/** How often one asks without getting further. */
 const MOST_VAIN_ASKS = 10;
-const MOST_FIRM = 32;
 /** In radii, and at the rate of the comer's corridor: the longest errand. */
 const LONGEST = 200;
+/** In its radii: the way round one who stands aside. */
+const WAY_PAST = 4;
+/** How long one stands aside for a comer who gets nowhere. */
+export const ASIDE_SECONDS = 6;
 /** The seconds without a gain after which one asks again all the same. */
 const LONGEST_WAIT = 30;
-/** In radii: how far round it those who stand firm are looked for. */
-const FIRM_REACH = 30;
 /** How often one leaves its goal for others who have arrived too, so that those who cannot all be at theirs come to rest. */
 export const MOST_RETURNS = 8;
 /** The same for those whom a joint plan has failed so often. */
@@ -53,22 +49,33 @@ export function isPlug(crowd: CrowdState, row: number, comer: number): boolean {
   return near.around(row, agents.place(row), gap).some((other) => !crowd.givesWay(other, comer));
 }
 
-/** Has some agents search for a way to open ground. They go on as they were until they have found one. */
-export function askForRoom(crowd: CrowdState, comer: number, corridor: Corridor, rows: readonly number[]): void {
+/** Has some agents search for a way to open ground, and go on as they were meanwhile. Returns those for whom there is none. */
+export function askForRoom(crowd: CrowdState, comer: number, corridor: Corridor, rows: readonly number[]): number[] {
   const { agents } = crowd;
-  const places = rows.length > 0 && mayAsk(crowd, comer) ? openGround(crowd, rows, comer, corridor) : [];
-  if (places.length === 0) return;
-  for (const row of rows.slice(0, MOST_ASKED)) {
-    const from = startOf(agents, row);
-    const radius = agents.radius[row];
-    const avoid = [
-      ...(agents.query[row]?.avoid ?? []),
-      ...barsFor(agents, row, comer, corridor),
-      ...firmAround(crowd, row),
-    ];
-    const query = readQuery(from, { anyOf: places }, { radius, avoid, maxCost: LONGEST * radius * corridor.rate });
-    crowd.searches.request(row, query, { purpose: 'room', comer: agents.id[comer] });
-  }
+  if (rows.length === 0 || !mayAsk(crowd, comer)) return [];
+  const places = openGround(crowd, rows, comer, pointsAhead(agents, comer, corridor, 12));
+  const asked = rows.slice(0, MOST_ASKED);
+  if (places.length === 0) return asked;
+  for (const row of asked) seekRoom(crowd, row, comer, places, barsFor(agents, row, comer, corridor));
+  return [];
+}
+
+/** Has an agent search for a way to any of some places, round the bars and those who stand firm. */
+export function seekRoom(
+  crowd: CrowdState,
+  row: number,
+  comer: number,
+  places: readonly Point[],
+  bars: readonly Disc[],
+  purpose: 'room' | 'aside' = 'room',
+): void {
+  const { agents } = crowd;
+  const radius = agents.radius[row];
+  const avoid = [...(agents.query[row]?.avoid ?? []), ...bars, ...firmAround(crowd, row)];
+  const maxCost = LONGEST * radius * (agents.corridor[comer]?.rate ?? 1);
+  const query = readQuery(startOf(agents, row), { anyOf: places }, { radius, avoid, maxCost });
+  crowd.searches.request(row, query, { purpose, comer: agents.id[comer] });
+  agents.requestedAt[row] = crowd.time;
 }
 
 /** Counts a request. One who has asked again and again and got no further lets it be for a while, and so can be stuck. */
@@ -78,17 +85,6 @@ function mayAsk({ agents, time }: CrowdState, row: number): boolean {
   if (left < agents.leftAtAsk[row] - agents.radius[row]) agents.vainAsks[row] = 0;
   agents.leftAtAsk[row] = Math.min(agents.leftAtAsk[row], left);
   return agents.vainAsks[row]++ < MOST_VAIN_ASKS || time - agents.gainedAt[row] > LONGEST_WAIT;
-}
-
-/** The nearest of those who stand round an agent and will not make way for it. */
-function firmAround(crowd: CrowdState, row: number): Disc[] {
-  const { agents, near } = crowd;
-  return near
-    .around(row, agents.place(row), FIRM_REACH * agents.radius[row])
-    .filter((other) => agents.isStanding(other) && !crowd.givesWay(other, row))
-    .map((other) => ({ center: agents.place(other), radius: agents.radius[other] }))
-    .sort((a, b) => agents.distanceTo(row, a.center) - agents.distanceTo(row, b.center))
-    .slice(0, MOST_FIRM);
 }
 
 /** A walker must turn back. One who is to come back must not leave past the comer's goal, or the two would only change places. */
@@ -101,35 +97,6 @@ function barsFor(agents: AgentTable, row: number, comer: number, { end }: Corrid
   const center = agents.isStanding(row) ? beyond : from;
   const radius = Math.min(agents.radius[comer], 0.99 * (distance(place, center) - agents.radius[row]));
   return radius > 0 ? [{ center, radius }] : [];
-}
-
-/**
- * Free places near some agents, off the comer's corridor, where there is room for it to pass any of them. Where all is
- * narrow, they are places so far off that the way there may pass a side passage.
- */
-function openGround(crowd: CrowdState, rows: readonly number[], comer: number, corridor: Corridor): Point[] {
-  const { agents, near } = crowd;
-  const row = rows.reduce((widest, other) => (agents.radius[other] > agents.radius[widest] ? other : widest));
-  const radii = agents.radius[row] + agents.radius[comer];
-  // A pocket may have no such place. So every other time that one asks in vain, any that is off its way will do.
-  const gap = agents.vainAsks[comer] > 1 && agents.vainAsks[comer] % 2 === 0 ? 0 : agents.radius[comer];
-  const margin = agents.wallMargin[row] + gap;
-  const way = pointsAhead(agents, comer, corridor, 12);
-  const [roomy, narrow]: Point[][] = [[], []];
-  // The nearest places may all lie beyond a wall, or beyond those who stand firm.
-  const enough = ENOUGH * Math.max(1, agents.vainAsks[comer]);
-  for (let ring = 0, reach = 2 * radii; ring < RINGS && roomy.length < enough; ring++, reach *= WIDER) {
-    for (const probe of ringRound(agents.place(row), reach)) {
-      crowd.spareWork -= WORK_PER_PLACE;
-      const ground = agents.finder[row].nearestOpen(probe, agents.hasHeight[row] ? reach : radii);
-      const center = ground && standingRoom(agents, row, ground, margin);
-      if (!center || near.around(row, center, gap).length > 0) continue;
-      if (way.some((to, i) => i > 0 && comesWithin(way[i - 1], to, center, radii, radii))) continue;
-      if (hasRoomAt(agents, row, center, margin)) roomy.push(center);
-      else if (ring >= RINGS / 2 && narrow.length < ENOUGH) narrow.push(center);
-    }
-  }
-  return [...roomy, ...narrow.slice(0, roomy.length > 0 ? 0 : ENOUGH)];
 }
 
 /** Whether the comer is off an agent's way, or can get off it somewhere. */
@@ -148,18 +115,20 @@ function strands(agents: AgentTable, row: number, { points, links }: Path): bool
   return goal !== undefined && !canRetrace && finder.isReachable?.(points[points.length - 1], goal) === false;
 }
 
-/** Takes the answer to a search for open ground. */
-export function startErrand(crowd: CrowdState, row: number, request: Request, result: PathResult): void {
+/** Sets out on a way that was found to open ground, or to a spot in a cage. */
+export function startErrand(crowd: CrowdState, row: number, request: Request, path: Path): void {
   const { agents, time } = crowd;
   const comer = agents.rowOf(request.comer ?? NONE);
-  if (result.status !== 'found' || comer === undefined || agents.errand[comer]?.comer === agents.id[row]) return;
-  if (agents.isStanding(row) && !canPass(crowd, row, comer, result.path)) return;
-  if (strands(agents, row, result.path)) return;
-  const corridor = new Corridor(result.path);
+  if (comer === undefined || agents.errand[comer]?.comer === agents.id[row]) return;
+  const isAside = request.purpose === 'aside';
+  if (!isAside && agents.isStanding(row) && !canPass(crowd, row, comer, path)) return;
+  if (strands(agents, row, path)) return;
+  const corridor = new Corridor(path);
   const ahead = agents.distanceTo(comer, agents.place(row)) + (agents.isStanding(row) ? 0 : corridor.lengthsLeft[0]);
-  const passedAt = agents.lengthLeft(comer) - ahead;
+  const beyond = isAside ? corridor.lengthsLeft[0] + WAY_PAST * agents.radius[row] : 0;
+  const passedAt = agents.lengthLeft(comer) - ahead - beyond;
   agents.returns[row] = agents.errand[comer] ? Math.min(MOST_RETURNS, agents.returns[row] + 1) : 0;
-  suspendOrder(crowd, row, { comer: agents.id[comer], order: agents.order[comer], passedAt });
+  suspendOrder(crowd, row, { comer: agents.id[comer], order: agents.order[comer], passedAt, isAside });
   agents.query[row] = readQuery(agents.place(row), corridor.end, {});
   adopt(crowd, row, corridor);
   agents.heldSince[row] = time - 1;
@@ -175,10 +144,18 @@ export function finishErrand(crowd: CrowdState, row: number, errand: Errand): vo
   const comer = agents.rowOf(errand.comer);
   const isComing = comer !== undefined && agents.state[comer] === MOVING && agents.order[comer] === errand.order;
   const hasGoal = errand.state === ARRIVED || (errand.state === MOVING && !errand.blockers);
-  if (hasGoal && isComing && agents.state[row] === ARRIVED && agents.lengthLeft(comer) > errand.passedAt) return;
+  const waits = errand.isAside ? staysAside(crowd, row, errand) : hasGoal && isComing;
+  if (waits && agents.state[row] === ARRIVED && agents.lengthLeft(comer as number) > errand.passedAt) return;
   // The ground that the comer gave up is to count as a gain again.
   if (isComing && agents.state[row] === ARRIVED) restartProgress(crowd, comer);
   endErrand(crowd, row);
+}
+
+/** Whether the comer for whom an agent stands aside is still getting on. */
+function staysAside({ agents, time }: CrowdState, row: number, errand: Errand): boolean {
+  const comer = agents.rowOf(errand.comer);
+  if (comer === undefined || agents.order[comer] !== errand.order || agents.isStanding(comer)) return false;
+  return time - Math.max(agents.gainedAt[comer], agents.requestedAt[row]) < ASIDE_SECONDS;
 }
 
 /** Whether another has arrived at a goal that an agent must get past, so that pushing it on would not help. */
@@ -192,8 +169,14 @@ export function mustBePassed(agents: AgentTable, row: number, other: number): bo
   return isBefore || someLeg(agents, row, (from, to) => comesWithin(from, to, its.end, radii, radii));
 }
 
-/** Sends an agent to a place for the sake of no one comer. The purpose stands in for that one's id. */
-export function sendOnErrand(crowd: CrowdState, row: number, purpose: number, place: Point): void {
+/** Sends an agent to a goal for the sake of no one comer. The purpose stands in for that one's id. */
+export function sendOnErrand(
+  crowd: CrowdState,
+  row: number,
+  purpose: number,
+  goal: Goal,
+  blockers?: readonly Blocker[],
+): void {
   const { agents } = crowd;
   const avoid = agents.orderedQuery(row)?.avoid;
   // One who is walking for that purpose already keeps its corridor until it has the new one.
@@ -201,7 +184,8 @@ export function sendOnErrand(crowd: CrowdState, row: number, purpose: number, pl
     suspendOrder(crowd, row, { comer: purpose, order: 0, passedAt: 0 });
   }
   restartProgress(crowd, row);
-  agents.query[row] = readQuery(agents.place(row), place, { snap: 2 * agents.radius[row], avoid });
+  agents.query[row] = readQuery(agents.place(row), goal, { snap: 2 * agents.radius[row], avoid });
+  if (blockers) agents.blockers[row] = blockers;
   plan(crowd, row);
 }
 

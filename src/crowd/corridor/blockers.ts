@@ -33,25 +33,39 @@ export function touches(agents: AgentTable, row: number, { center, radius }: Dis
 }
 
 /** Whether a blocker is still as it was. */
-export function stillBlocks({ agents, time }: CrowdState, { id, center, radius, until }: Blocker): boolean {
+export function stillBlocks({ agents, time }: CrowdState, { id, center, radius, until, isCaged }: Blocker): boolean {
   if (until !== undefined) return time < until;
   const row = agents.rowOf(id);
-  if (row === undefined || !agents.isStanding(row) || agents.radius[row] !== radius) return false;
-  return agents.distanceTo(row, center) <= radius / 2;
+  if (row === undefined || agents.radius[row] !== radius) return false;
+  if (isCaged) return agents.isStanding(row) || agents.errand[row] !== undefined;
+  return agents.isStanding(row) && agents.distanceTo(row, center) <= radius / 2;
 }
 
 /** Whether a blocker is one who stands, and will not make way for the agent. */
-export function standsFirm(crowd: CrowdState, row: number, { id, until }: Blocker): boolean {
+export function standsFirm(crowd: CrowdState, row: number, { id, until, isCaged }: Blocker): boolean {
   const other = crowd.agents.rowOf(id);
-  return until === undefined && other !== undefined && !crowd.givesWay(other, row);
+  return until === undefined && other !== undefined && (isCaged ?? !crowd.givesWay(other, row));
 }
 
 /** Some new blockers, and those of the agent's present ones that still count. */
 export function withRemembered(crowd: CrowdState, row: number, added: readonly Blocker[] = []) {
+  const { agents } = crowd;
   const ids = new Set(added.map(({ id }) => id));
-  const kept = crowd.agents.blockers[row]?.filter((blocker) => !ids.has(blocker.id) && stillBlocks(crowd, blocker));
-  const all = [...added, ...(kept ?? [])].slice(0, MOST_REMEMBERED);
+  const known = agents.blockers[row]?.filter((blocker) => stillBlocks(crowd, blocker)) ?? [];
+  const caged = known.filter(({ isCaged }) => isCaged).map(({ id }) => id);
+  const marked = added.map(
+    (blocker): Blocker => (caged.includes(blocker.id) && !blocker.until ? { ...blocker, isCaged: true } : blocker),
+  );
+  const kept = known.filter(({ id }) => !ids.has(id)).map((blocker) => clearOf(agents, row, blocker));
+  const all = [...marked, ...kept].slice(0, MOST_REMEMBERED);
   return all.length > 0 ? all : undefined;
+}
+
+/** A blocker as it stands now, if the agent has pushed into the place where it was. A search could not start there. */
+function clearOf(agents: AgentTable, row: number, blocker: Blocker): Blocker {
+  const isEntered = agents.distanceTo(row, blocker.center) < blocker.radius + agents.radius[row];
+  const other = isEntered && !blocker.until ? agents.rowOf(blocker.id) : undefined;
+  return other === undefined ? blocker : { ...blocker, center: agents.place(other) };
 }
 
 /** The accepted agents that are joined to the first ones by gaps that are too narrow to be sure of. */

@@ -6,6 +6,7 @@ import { isFullInside, isOfGathering, settle, takersOfEnd } from '../arrival/arr
 import { comesAgainst } from '../avoidance/gates.js';
 import { askForRoom, isPlug, mustBePassed } from '../avoidance/making-room.js';
 import { countDetour, lotOf } from '../avoidance/progress.js';
+import { askToStandAside } from '../avoidance/standing-aside.js';
 import { hasRoomAt, standingRoom, unwedge } from '../ground.js';
 import { type AgentTable, NONE, PRESSES, STUCK } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
@@ -13,7 +14,7 @@ import type { Blocker } from '../state/records.js';
 import { barrierOf, blockerOf, brushes, fixedOnCorridor, inTheWay, withRemembered } from './blockers.js';
 import { Corridor, joinPaths } from './corridor.js';
 import { pointAlong, pointsAhead } from './following.js';
-import { adopt, ask, isOnGoal, plan } from './routing.js';
+import { adopt, isOnGoal, plan, searchRound } from './routing.js';
 import { sidestep } from './sidestep.js';
 
 /** The seconds without a gain after which an agent steps round those who stand, and searches for a way round them. */
@@ -28,8 +29,6 @@ const JAM_MEMORY_SECONDS = 10;
 const LOOK_AHEAD = 6;
 /** A search is told of so many of the nearest in a jam, since what it costs to start grows with their square. */
 const MOST_IN_JAM = 32;
-/** Up to so many fixed agents are all named to a search, which spares it meeting them one after another. */
-const FEW_FIXED = 24;
 
 /** Asks for a way round those who cannot be moved and stand on the corridor. */
 export function planRoundFixed(crowd: CrowdState, row: number, corridor: Corridor): void {
@@ -99,7 +98,9 @@ export function considerDetour(crowd: CrowdState, row: number, corridor: Corrido
     const mustGo = (other: number) =>
       (agents.isStanding(other) ? takers.length === 0 : isLocked && mustTurnBack(agents, row, other)) &&
       isPlug(crowd, other, row);
-    askForRoom(crowd, row, corridor, inTheWay(crowd, row, corridor, 2 * length, mustGo));
+    const plugs = inTheWay(crowd, row, corridor, 2 * length, mustGo);
+    const lackGround = askForRoom(crowd, row, corridor, plugs);
+    if (lackGround.some((plug) => askToStandAside(crowd, plug, row))) return;
   }
   const jam = isJammed ? jamAhead(crowd, row, corridor) : [];
   blockers.push(...jam.map((other) => blockerOf(agents, other, time + JAM_MEMORY_SECONDS)));
@@ -163,22 +164,6 @@ function isBehindStuck({ agents, near }: CrowdState, row: number, { end }: Corri
     const isAlike = agents.finder[other] === agents.finder[row] && agents.radius[other] <= radius;
     return isAlike && agents.lengthLeft(other) < agents.lengthLeft(row);
   });
-}
-
-/** Asks the map for a route round the blockers that is at most `slack` longer than the corridor. */
-function searchRound(crowd: CrowdState, row: number, corridor: Corridor, added: readonly Blocker[], slack: number) {
-  const { agents, near, fixed } = crowd;
-  const isNew = (other: number) => other !== row && !added.some(({ id }) => id === agents.id[other]);
-  const rest =
-    fixed.length > FEW_FIXED
-      ? []
-      : fixed.filter((other) => isNew(other) && near.meets(row, agents.place(other), other));
-  const blockers = withRemembered(crowd, row, [...added, ...rest.map((other) => blockerOf(agents, other))]);
-  const costLeft = corridor.tail(agents.next[row]).cost + (agents.distanceToAim(row) + slack) * corridor.rate;
-  const maxCost = Math.min(costLeft, agents.query[row]?.maxCost ?? Infinity);
-  const details = { purpose: 'detour' as const, blockers };
-  if (!corridor.shortfall) ask(crowd, row, details, { maxCost });
-  else ask(crowd, row, { ...details, shortfall: corridor.shortfall }, { maxCost, targets: [corridor.end], range: 0 });
 }
 
 /** Splices in a short way round the blockers, if there is one. */

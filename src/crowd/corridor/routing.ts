@@ -9,7 +9,7 @@ import { isWedged, startOf } from '../ground.js';
 import { ARRIVED, MOVING, NO_ROUTE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import type { Asking, Blocker, Request } from '../state/records.js';
-import { brushes, standsFirm, touches, withRemembered } from './blockers.js';
+import { blockerOf, brushes, standsFirm, touches, withRemembered } from './blockers.js';
 import { Corridor, joinPaths, withoutCreases } from './corridor.js';
 import { comesWithin, headFor, headOnFrom, runsInto, someLeg, takeShortcuts } from './following.js';
 
@@ -30,6 +30,8 @@ const RUN_OVER = 0.5;
 const DEAREST = 3;
 /** In seconds: the trial that a way round gets before an agent that had stalled for good counts as stuck after all. */
 const GRACE_SECONDS = 2;
+/** Up to so many fixed agents are all named to a search, which spares it meeting them one after another. */
+const FEW_FIXED = 24;
 
 /** Searches from where the agent stands, for its goal unless `changes` say otherwise. */
 export function ask(crowd: CrowdState, row: number, details: Asking, changes?: Partial<Query>) {
@@ -60,6 +62,29 @@ export function isOnGoal({ targets, range, radius }: Query, disc: Disc): boolean
 export function plan(crowd: CrowdState, row: number, purpose: 'order' | 'refresh' = 'order'): void {
   ask(crowd, row, { purpose, blockers: withRemembered(crowd, row) });
   crowd.agents.refreshAt[row] = Infinity;
+}
+
+/** Asks the map for a route round the blockers that is at most `slack` longer than the corridor. */
+export function searchRound(
+  crowd: CrowdState,
+  row: number,
+  corridor: Corridor,
+  added: readonly Blocker[],
+  slack: number,
+  caged?: Request['caged'],
+) {
+  const { agents, near, fixed } = crowd;
+  const isNew = (other: number) => other !== row && !added.some(({ id }) => id === agents.id[other]);
+  const rest =
+    fixed.length > FEW_FIXED
+      ? []
+      : fixed.filter((other) => isNew(other) && near.meets(row, agents.place(other), other));
+  const blockers = withRemembered(crowd, row, [...added, ...rest.map((other) => blockerOf(agents, other))]);
+  const costLeft = corridor.tail(agents.next[row]).cost + (agents.distanceToAim(row) + slack) * corridor.rate;
+  const maxCost = Math.min(costLeft, agents.query[row]?.maxCost ?? Infinity);
+  const details = { purpose: 'detour' as const, blockers, caged };
+  if (!corridor.shortfall) ask(crowd, row, details, { maxCost });
+  else ask(crowd, row, { ...details, shortfall: corridor.shortfall }, { maxCost, targets: [corridor.end], range: 0 });
 }
 
 /** Perhaps they can be pushed past. One who is cut off keeps them in mind, or it would try each shut way in turn for good. */
@@ -182,7 +207,7 @@ function noteNoWayRound(crowd: CrowdState, row: number, request: Request): void 
   } else cutOff(crowd, row, blockers);
 }
 
-function cutOff({ agents, time }: CrowdState, row: number, blockers: readonly Blocker[]): void {
+export function cutOff({ agents, time }: CrowdState, row: number, blockers: readonly Blocker[]): void {
   agents.isCutOff[row] = 1;
   agents.blockers[row] = blockers;
   // From a little further on, or after a push, a search may find a start where this one had none.

@@ -3,10 +3,17 @@ import type { StateVisitor } from '../../core/state.js';
 import type { Pathfinder, PathResult } from '../../path/contract.js';
 import { type Query, queryArguments } from '../../path/query.js';
 import { PathQueue } from '../../path/queue.js';
-import type { AgentTable } from '../state/agent-table.js';
+import { type AgentTable, NONE } from '../state/agent-table.js';
 import type { Asking, Purpose, Request } from '../state/records.js';
 
-const PRIORITY: Readonly<Record<Purpose, number>> = { order: 0, repair: 0, detour: -1, room: -1, refresh: -2 };
+const PRIORITY: Readonly<Record<Purpose, number>> = {
+  order: 0,
+  repair: 0,
+  detour: -1,
+  room: -1,
+  aside: -1,
+  refresh: -2,
+};
 /** The work that an answer counts as, for making its path and taking that up: so much, and more by its points and length. */
 const WORK_PER_ANSWER = 80;
 const WORK_PER_POINT = 20;
@@ -91,7 +98,8 @@ export class Searches {
       const portion = left < Infinity ? Math.min(left, PORTION * Math.sqrt(factor)) : left;
       left = left < Infinity ? left - portion : 0;
       for (const { id, result } of queue.step(portion / factor)) {
-        const row = agents.rowOf(this.waiting.get(id) as number) as number;
+        const row = agents.rowOf(this.waiting.get(id) ?? NONE);
+        if (row === undefined) continue; // an earlier answer has made it needless
         const request = agents.request[row] as Request;
         this.cancel(row);
         deliver(row, request, result);

@@ -280,7 +280,7 @@ export class AgentTable extends Table {
   /** Whether it waits to hear of a way round others, or out of theirs. */
   seeksWayRound(row: number): boolean {
     const purpose = this.request[row]?.purpose;
-    return purpose === 'detour' || purpose === 'room';
+    return purpose === 'detour' || purpose === 'room' || purpose === 'aside';
   }
 
   /** The query of its own order, whatever errand it is on. */
@@ -316,6 +316,12 @@ export class AgentTable extends Table {
   /** Whether it has come up to those who cut it off, and stands as if idle until one of them goes. */
   awaitsOpening(row: number): boolean {
     return this.isCutOff[row] === 1 && this.awaitsTurn[row] === 1;
+  }
+
+  /** Whether a comer has found that it is shut in, with no spot on which it would be out of the way. */
+  isCagedFor(row: number, comer: number): boolean {
+    const blockers = this.radius[row] > this.radius[comer] ? this.blockers[comer] : undefined;
+    return blockers?.some(({ id, isCaged }) => isCaged && id === this.id[row]) ?? false;
   }
 
   /** Whether it means to stay where it is. */

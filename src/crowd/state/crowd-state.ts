@@ -89,6 +89,7 @@ export class CrowdState {
   givesWay(row: number, comer: number): boolean {
     const { agents } = this;
     if (agents.mobility[row] === 0 || agents.precedence[row] > agents.precedence[comer]) return false;
+    if (agents.isCagedFor(row, comer)) return false;
     return !this.groups.areHostile(agents.groupNumber[row], agents.groupNumber[comer]);
   }
 }

@@ -33,13 +33,16 @@ export interface Blocker extends Disc {
   readonly id: number;
   /** For one in a jam, or one who was only stepped round: the time at which it is forgotten. Others count for as long as they stand. */
   readonly until?: number;
+  /** For one who is shut in, and has no spot on which it would let this agent by. It counts wherever it is pushed. */
+  readonly isCaged?: true;
 }
 
 /**
  * Why a search is made. An agent needs the answer to an 'order' or a 'repair'. It walks on while it waits for a 'detour'
- * round others, a 'refresh' after an edit or a way to make 'room' for another, and keeps its corridor if those fail.
+ * round others, a 'refresh' after an edit, or a way to make 'room' for another or to stand 'aside' in a cage, and keeps
+ * its corridor if those fail.
  */
-export type Purpose = 'order' | 'repair' | 'detour' | 'refresh' | 'room';
+export type Purpose = 'order' | 'repair' | 'detour' | 'refresh' | 'room' | 'aside';
 
 /** A search that an agent waits for. */
 export interface Request {
@@ -56,6 +59,8 @@ export interface Request {
   readonly shortfall?: Reason;
   /** The id of the one for whom it is to make room. */
   readonly comer?: number;
+  /** For a way past one who is caged: its id, and the spots that are left to try. The search supposes it on the first. */
+  readonly caged?: { readonly id: number; readonly spots: readonly Point[] };
 }
 
 /** What one who asks for a search has to say about it. */
@@ -67,6 +72,8 @@ export const FILING_OUT = -2;
 export const UNTANGLING = -3;
 /** The same for one who leaves a lane because the other stream has the turn. */
 export const TURNING_BACK = -4;
+/** The same for one that leads out of the cage of a wider body. */
+export const LEAVING_CAGE = -5;
 
 /** The order of an agent that has gone to make room for another, as it stood then. */
 export interface Errand {
@@ -82,10 +89,12 @@ export interface Errand {
   readonly comer: number;
   readonly order: number;
   readonly passedAt: number;
+  /** Whether it leads to a spot in a cage, on which the agent stands firm until the other has passed. */
+  readonly isAside?: boolean;
 }
 
 const REASONS: readonly Reason[] = ['no-goal', 'blocked-start', 'blocked-goal', 'unreachable', 'over-limit'];
-const PURPOSES: readonly Purpose[] = ['order', 'repair', 'detour', 'refresh', 'room'];
+const PURPOSES: readonly Purpose[] = ['order', 'repair', 'detour', 'refresh', 'room', 'aside'];
 
 /** For plain data, of which `read` makes a checked copy. It leaves out undefined members, as JSON would. */
 export function copiedBy<Value>(read: (value: Value, name: string) => Value): Codec<Value, Value> {
@@ -109,11 +118,12 @@ function readPath(path: Path, name: string): Path {
 }
 
 function readBlockers(blockers: readonly Blocker[], name: string): readonly Blocker[] {
-  return requireArray(blockers, name).map(({ id, center, radius, until }) => ({
+  return requireArray(blockers, name).map(({ id, center, radius, until, isCaged }) => ({
     id: requireInteger(id, `an id in ${name}`),
     center: readPoint(center, `a center in ${name}`),
     radius: requirePositive(radius, `a radius in ${name}`),
     ...(until !== undefined && { until: requireFinite(until, `a time in ${name}`) }),
+    ...(isCaged && { isCaged: true }),
   }));
 }
 
@@ -141,29 +151,38 @@ export const DATA: GameCodec = {
   canSave: isPlain,
 };
 
-export const REQUEST = copiedBy<Request>(({ id, purpose, order, from, blockers, tail, shortfall, comer }, name) => ({
-  id: requireInteger(id, `${name}.id`),
-  purpose: requireOneOf(purpose, `${name}.purpose`, PURPOSES),
-  order: requireInteger(order, `${name}.order`),
-  ...(blockers && { blockers: readBlockers(blockers, `${name}.blockers`) }),
-  ...(comer !== undefined && { comer: requireInteger(comer, `${name}.comer`) }),
-  ...(from && { from: readPoint(from, `${name}.from`) }),
-  ...(tail && { tail: readPath(tail, `${name}.tail`) }),
-  ...(shortfall && { shortfall: REASON.load(shortfall, `${name}.shortfall`) }),
-}));
+export const REQUEST = copiedBy<Request>(
+  ({ id, purpose, order, from, blockers, tail, shortfall, comer, caged }, name) => ({
+    id: requireInteger(id, `${name}.id`),
+    purpose: requireOneOf(purpose, `${name}.purpose`, PURPOSES),
+    order: requireInteger(order, `${name}.order`),
+    ...(blockers && { blockers: readBlockers(blockers, `${name}.blockers`) }),
+    ...(comer !== undefined && { comer: requireInteger(comer, `${name}.comer`) }),
+    ...(from && { from: readPoint(from, `${name}.from`) }),
+    ...(caged && {
+      caged: {
+        id: requireInteger(caged.id, `${name}.caged.id`),
+        spots: requireArray(caged.spots, `${name}.caged.spots`).map((spot) => readPoint(spot, `a spot in ${name}`)),
+      },
+    }),
+    ...(tail && { tail: readPath(tail, `${name}.tail`) }),
+    ...(shortfall && { shortfall: REASON.load(shortfall, `${name}.shortfall`) }),
+  }),
+);
 
 export const ERRAND: Codec<Errand, Omit<Errand, 'query'> & { query?: SavedQuery }> = {
   save: (errand) => copyData({ ...errand, query: errand.query && saveQuery(errand.query) }),
-  load: ({ state, query, end, reason, blockers, firm, comer, order, passedAt }, name) => ({
+  load: ({ state, query, end, reason, blockers, firm, comer, order, passedAt, isAside }, name) => ({
     state: requireInteger(state, `${name}.state`, 0, 4),
     query: query && loadQuery(query),
     end: end && readPoint(end, `${name}.end`),
     reason: reason && REASON.load(reason, name),
     blockers: blockers && readBlockers(blockers, `${name}.blockers`),
     firm: firm && readBlockers(firm, `${name}.firm`),
-    comer: requireInteger(comer, `${name}.comer`, TURNING_BACK),
+    comer: requireInteger(comer, `${name}.comer`, LEAVING_CAGE),
     order: requireInteger(order, `${name}.order`),
     passedAt: requireFinite(passedAt, `${name}.passedAt`),
+    isAside: isAside === true,
   }),
 };
 
