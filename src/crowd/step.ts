@@ -26,7 +26,15 @@ import { standsFirm, stillBlocks } from './corridor/blockers.js';
 import type { Corridor } from './corridor/corridor.js';
 import { considerDetour, planRoundFixed } from './corridor/detours.js';
 import { noticeFixed } from './corridor/edits.js';
-import { cutCorner, headFor, isOnDearLine, refineAim, regainSight, takeShortcuts } from './corridor/following.js';
+import {
+  catchUp,
+  cutCorner,
+  headFor,
+  isOnDearLine,
+  refineAim,
+  regainSight,
+  takeShortcuts,
+} from './corridor/following.js';
 import { plan, receive, repair, repairIfBlocked } from './corridor/routing.js';
 import { steer } from './corridor/steering.js';
 import { followGround, mobilityOf, survey } from './ground.js';
@@ -191,6 +199,7 @@ function look(crowd: CrowdState, row: number): void {
   if (agents.awaitsRoute(row) || agents.corridor[row] !== corridor) return;
   if (!agents.request[row] && time >= agents.refreshAt[row]) refresh(crowd, row);
   if (!corridor || agents.mobility[row] === 0) return;
+  if (agents.isUnderway(row) && agents.heldSince[row] < Infinity) catchUp(agents, row, corridor);
   if (agents.isUnderway(row)) loosenArch(crowd, row);
   noticeTangle(crowd, row);
   if (time >= agents.passageLookAt[row] && agents.isUnderway(row)) noticePassage(crowd, row, corridor);

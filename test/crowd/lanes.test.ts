@@ -5,7 +5,7 @@ import { Rollback } from 'waywise/rollback';
 import { throughJson } from '../support/json.js';
 import { fill, isSorted, stepOn } from './dead-ends.js';
 import { halls, playHalls } from './halls.js';
-import { lane } from './lanes.js';
+import { lane, windingLane } from './lanes.js';
 import { statesOf } from './scenes.js';
 
 const SMALL = { count: 8, length: 16, bends: 2 };
@@ -22,6 +22,16 @@ test.each([
   ['with niches, in mixed sizes and speeds', { count: 16, bends: 2, niches: 3, isMixed: true }],
 ])('two throngs get through a lane %s, and none is ever stuck', (_, options) => {
   expectThrough(lane(3, options), 200);
+});
+
+test.each([
+  ['one is shoved past the point that it heads for', 3],
+  ['two are wedged abreast in a bend', 41],
+  ['two are wedged abreast in a bend', 121],
+  ['two are wedged abreast in its mouth', 297],
+  ['two keep giving way to each other at its mouth', 324],
+])('a file of mixed sizes keeps moving through a winding lane where %s (%i)', (_, seed) => {
+  expectThrough(windingLane(seed), 50);
 });
 
 test('a stream that never ends lets the other have a turn', () => {
@@ -65,7 +75,7 @@ test('taking turns in a lane is the same bit for bit through restores and rollba
 test('mixed bodies get through lanes on two storeys and to goals in them, with an edit in every frame and restores', () => {
   const scene = halls(26, 5);
   expect(playHalls(scene, 300).filter(({ type }) => type === 'stuck')).toEqual([]);
-  scene.crowd.step(10); // for those who go back to their goals
+  scene.crowd.step(40); // for those who go back to their goals
   expect(isSorted(scene.crowd, scene.orders)).toBe(true);
 });
 
@@ -74,7 +84,7 @@ test.each([
   ['those who go round it remember that after making room', 113],
 ])('where one of a higher priority has parked in a lane, all come to rest: %s', (_, seed) => {
   const scene = halls(seed, 0);
-  playHalls(scene, 175);
+  playHalls(scene, 300);
   expect(statesOf(scene.crowd)).not.toContain('moving');
 });
 

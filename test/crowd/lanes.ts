@@ -45,3 +45,23 @@ export function lane(
   });
   return { grid, finder, crowd, orders };
 }
+
+/** Twenty of mixed sizes and speeds, who all go one way through a lane that turns at every third cell. */
+export function windingLane(seed) {
+  const random = new Random(seed);
+  const grid = Grid.fromRows(Array(16).fill('.'.repeat(10) + '#'.repeat(30) + '.'.repeat(10)));
+  for (let x = 10, y = 8; x < 40; x++) {
+    grid.set({ x, y }, 'ground');
+    for (const to = x % 3 === 0 && x < 38 ? 2 + random.int(12) : y; y !== to; ) {
+      y += Math.sign(to - y);
+      grid.set({ x, y }, 'ground');
+    }
+  }
+  const crowd = new Crowd(seed % 2 ? new GridPathfinder(grid) : new MeshPathfinder(NavMesh.fromGrid(grid)), { seed });
+  const orders = Array.from({ length: 20 }, (_, i) => {
+    const position = { x: 2.5 + 1.5 * (i % 4), y: 3.5 + 2 * (i >> 2) };
+    const { id } = crowd.add({ position, radius: random.range(0.24, 0.46), maxSpeed: random.range(2, 4) });
+    return { id, goal: { x: position.x + 40, y: position.y }, step: 0 };
+  });
+  return { crowd, orders };
+}

@@ -13,6 +13,9 @@ const CORNER_ROOM = 0.2;
 const NUDGE = 0.01;
 /** How many points back an agent that was pushed off its corridor looks for one that it can see. */
 const LOOK_BACK = 3;
+/** So many later legs are tried for one who has been shoved on, within so many radii. */
+const LOOK_ON = 8;
+const ON_LEG = 3;
 /** How many points may be left out at once, which bounds the work of a step. */
 const MOST_SHORTCUTS = 4;
 /** If going to a corner means turning back or entering a crush: the share of its cost, and the most radii of usual ground, that missing it may add. */
@@ -176,6 +179,21 @@ export function takeShortcuts(agents: AgentTable, row: number, corridor: Corrido
     if (!isCheap(agents, row, corridor, next, isLevel)) break;
   }
   if (next > agents.next[row]) headFor(agents, row, corridor, next, place);
+}
+
+/** One who has been shoved on along its own corridor takes it up there. To turn back would jam those behind it. */
+export function catchUp(agents: AgentTable, row: number, corridor: Corridor): void {
+  const { points, last } = corridor;
+  const [place, radius, next] = [agents.place(row), agents.radius[row], agents.next[row]];
+  if (next === last || agents.distanceToAim(row) < radius) return;
+  const apart = (leg: number) => distance(place, nearestOnSegment(points[leg], points[leg + 1], place));
+  let [ahead, least] = [next, Math.min(ON_LEG * radius, apart(corridor.legTo(next)))];
+  for (let leg = next; leg < Math.min(last, next + LOOK_ON) && !corridor.linkFrom(leg); leg++) {
+    const [from, to] = [points[leg], points[leg + 1]];
+    if (!comesWithin(from, to, place, least, radius) || !agents.finder[row].canWalkStraight(place, to)) continue;
+    [ahead, least] = [leg + 1, apart(leg)];
+  }
+  if (ahead > next) headFor(agents, row, corridor, ahead);
 }
 
 function isLevelWith({ x, y }: Point, before: Point, point: Point): boolean {
