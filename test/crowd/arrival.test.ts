@@ -46,6 +46,20 @@ describe('a rally point', () => {
     expect(distance(last.position, ORIGIN)).toBeLessThan(0.01);
   });
 
+  test.each([
+    ['before', 1],
+    ['after', 10],
+  ])('one who has lost its route is moved off it, %s the other has come', (_, seconds) => {
+    const crowd = new Crowd(yard());
+    const [stranded, comer] = [walker(crowd, [0, 0]), walker(crowd, [-8, 0], [0, 0])];
+    crowd.step(seconds);
+    stranded.moveTo({ x: 99, y: 0 });
+    const events = crowd.step(10).filter(({ agent }) => agent === comer);
+    expect(events.filter(({ settledShort }) => settledShort)).toEqual([]);
+    expect([stranded.state, comer.state, comer.settledShort]).toEqual(['no-route', 'arrived', false]);
+    expect(distance(comer.position, ORIGIN)).toBeLessThan(0.01);
+  });
+
   test('a parked agent in a door is no reason to settle, though the goal is taken', () => {
     const { crowd } = onGrid(['....#.......', '............', '....#.......']);
     for (const x of [4.5, 10.5]) walker(crowd, [x, 1.5], undefined, { maxSpeed: 0 });

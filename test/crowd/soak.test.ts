@@ -51,6 +51,7 @@ test.each([
   ['one who could not get back to its own goal stands on it', 'grid', 41025],
   ['one who could not get back to its own goal stands on it', 'mesh', 41038],
   ['somebody is held up on it in passing', 'grid', 41056],
+  ['a building that is gone had stood beside it', 'mesh', 300230],
 ])('nobody settles far short of its goal because %s, in %s %i', (_, kind, seed) => {
   const outcomes = soak(kind, seed, { seconds: 60 }).outcomes.filter(({ wanted }) => wanted === 'arrives');
   expect(outcomes.filter(({ miss, agent }) => !(miss < agent.radius)).map(({ agent }) => agent.id)).toEqual([]);
@@ -67,6 +68,7 @@ test.each([
   ['the only yard is full of parked bodies', 'warren', 7010],
   ['the open ground nearest to a plug lies beyond parked bodies', 'warren', 6012],
   ['wider ones are stuck in the gap beside a caged body', 'grid', 90049],
+  ['a wider one who is shoved into a gap gives way there for good', 'grid', 300357],
   ['a plug can only back into a pocket that has no open ground', 'grid', 41249],
 ])('all with a way arrive where %s', (_, kind, seed) => {
   const outcomes = soak(kind, seed, { seconds: 60 }).outcomes.filter(({ wanted }) => wanted === 'arrives');

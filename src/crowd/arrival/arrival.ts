@@ -89,10 +89,14 @@ export function takersOfEnd(crowd: CrowdState, row: number, corridor: Corridor):
   const ownDistance = agents.state[row] === ARRIVED ? agents.distanceTo(row, end) : Infinity;
   // One who only happens to have been left there is pushed off. In a passage, whoever idles there is sent out.
   const isSorted = agents.passageLookAt[row] === 0 || time < agents.sortedUntil[row];
-  const respectsAll =
-    (agents.wasGoalTaken[row] && !isSorted) || agents.query[row]?.range || time - agents.gainedAt[row] > OWN_PATIENCE;
+  const respectsAll = agents.query[row]?.range || time - agents.gainedAt[row] > OWN_PATIENCE;
+  const cameFirst = (other: number) => agents.wasGoalTaken[row] && !isSorted && !isStranded(agents, other);
   const hasRight = (other: number) =>
-    respectsAll || !crowd.givesWay(other, row) || comesBack(agents, other) || sharesGoal(agents, row, other);
+    respectsAll ||
+    cameFirst(other) ||
+    !crowd.givesWay(other, row) ||
+    comesBack(agents, other) ||
+    sharesGoal(agents, row, other);
   return near.around(row, end, 2 * agents.radius[row]).filter((other) => {
     if (!agents.isStanding(other) || agents.errand[other] || !hasRight(other)) return false;
     const claim = claimOf(agents, other);
@@ -167,8 +171,7 @@ export function isGoalVacated(crowd: CrowdState, row: number): boolean {
   const wasTaken = agents.wasGoalTaken[row];
   // In a passage, two who have each settled on the other's goal would stay so for good.
   const isStray = (other: number) =>
-    agents.passageLookAt[row] < Infinity &&
-    isSettledShort(agents, other) &&
+    (isStranded(agents, other) || (agents.passageLookAt[row] < Infinity && isSettledShort(agents, other))) &&
     crowd.givesWay(other, row) &&
     !sharesGoal(agents, row, other);
   agents.wasGoalTaken[row] = +!near.around(row, goal, 0).every(isStray);
@@ -180,6 +183,11 @@ export function isGoalVacated(crowd: CrowdState, row: number): boolean {
     (other) => agents.distanceTo(other, goal) < apart && sharesGoal(agents, row, other),
   );
   return !agents.wasGoalTaken[row];
+}
+
+/** Whether it stands where it does only because it cannot get to its own goal. */
+function isStranded(agents: AgentTable, row: number): boolean {
+  return agents.state[row] === NO_ROUTE || agents.awaitsOpening(row);
 }
 
 /** Ends the corridor where the agent stands. */

@@ -26,6 +26,8 @@ const MOST_VAIN_ASKS = 10;
 const LONGEST = 200;
 /** In its radii: the way round one who stands aside. */
 const WAY_PAST = 4;
+/** A factor on two radii: how near two ways come if they meet. */
+const MEETS = 3;
 /** How long one stands aside for a comer who gets nowhere. */
 export const ASIDE_SECONDS = 6;
 /** The seconds without a gain after which one asks again all the same. */
@@ -144,11 +146,19 @@ export function finishErrand(crowd: CrowdState, row: number, errand: Errand): vo
   const comer = agents.rowOf(errand.comer);
   const isComing = comer !== undefined && agents.state[comer] === MOVING && agents.order[comer] === errand.order;
   const hasGoal = errand.state === ARRIVED || (errand.state === MOVING && !errand.blockers);
-  const waits = errand.isAside ? staysAside(crowd, row, errand) : hasGoal && isComing;
+  const waits = errand.isAside ? staysAside(crowd, row, errand) : hasGoal && isComing && comesBy(agents, row, comer);
   if (waits && agents.state[row] === ARRIVED && agents.lengthLeft(comer as number) > errand.passedAt) return;
   // The ground that the comer gave up is to count as a gain again.
   if (isComing && agents.state[row] === ARRIVED) restartProgress(crowd, comer);
   endErrand(crowd, row);
+}
+
+/** Whether the comer's way still meets that of an agent's errand. It may have taken another since it asked. */
+function comesBy(agents: AgentTable, row: number, comer: number): boolean {
+  const points = agents.corridor[row]?.points;
+  const reach = MEETS * (agents.radius[row] + agents.radius[comer]);
+  if (!points || !agents.corridor[comer] || agents.errand[comer]) return true;
+  return someLeg(agents, comer, (from, to) => points.some((point) => comesWithin(from, to, point, reach, reach)));
 }
 
 /** Whether the comer for whom an agent stands aside is still getting on. */

@@ -67,7 +67,8 @@ export function considerDetour(crowd: CrowdState, row: number, corridor: Corrido
 
   const length = LOOK_AHEAD * agents.radius[row];
   // One who is making way will be gone, unless it has been at that for so long that it must be caged.
-  const stands = (other: number) => agents.isStanding(other) && (hasStalled || agents.comer[other] === NONE);
+  const stands = (other: number) =>
+    agents.isStanding(other) && (agents.lastResorts[row] > 0 || agents.comer[other] === NONE);
   const ahead = inTheWay(crowd, row, corridor, length, stands);
   const standing = barrierOf(crowd, row, ahead, stands);
   const takers = standing.length > 0 ? takersOfEnd(crowd, row, corridor) : [];

@@ -144,6 +144,8 @@ function delayFor(agents: AgentTable, row: number, { bounds, opensLink }: Area):
   if (!corridor || !query || opensLink || corridor.shortfall || corridor.path.links.length > 0) return 0;
   let onward = Infinity;
   for (const { x, y } of query.targets) onward = Math.min(onward, distanceToBounds(bounds, x, y) - query.range);
+  // What had moved the corridor's end off the goal may be gone.
+  if (query.snap > 0 && onward <= query.snap) return 0;
   const ratio = (distanceToBounds(bounds, agents.x[row], agents.y[row]) + onward) / agents.lengthLeft(row);
   return ratio > 1 ? REFRESH_SECONDS * ratio : 0;
 }
