@@ -24,7 +24,7 @@ const SPOT_PITCH = 0.25;
 const MOST_CELLS = 96;
 const MOST_SPOTS = 12;
 const MOST_PUSHES = 8;
-const WORK_PER_CELL = 10;
+const WORK_PER_CELL = 40;
 
 /** Undefined if the agent is not shut in. */
 export function cageOf(crowd: CrowdState, row: number): Cage | undefined {

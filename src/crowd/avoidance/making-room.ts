@@ -42,7 +42,6 @@ export function isPlug(crowd: CrowdState, row: number, comer: number): boolean {
   const { agents, near } = crowd;
   const isBusy = agents.party[row] !== NONE || agents.state[row] === STEERED || agents.awaitsRoute(row);
   if (agents.errand[comer] && agents.returns[row] >= MOST_RETURNS) return false;
-  if (Math.min(agents.rests[row], agents.rests[comer]) >= MOST_RESTS) return false;
   const isSorted = crowd.isPlanned(row) || crowd.time < Math.min(agents.sortedUntil[row], agents.sortedUntil[comer]);
   if (isBusy || isSorted || !crowd.givesWay(row, comer) || sharesGoal(agents, comer, row)) return false;
   const gap = 2 * agents.radius[comer];
@@ -51,15 +50,15 @@ export function isPlug(crowd: CrowdState, row: number, comer: number): boolean {
   return near.around(row, agents.place(row), gap).some((other) => !crowd.givesWay(other, comer));
 }
 
-/** Has some agents search for a way to open ground, and go on as they were meanwhile. Returns those for whom there is none. */
+/** Has some agents search for a way to open ground, and go on as they were meanwhile. Returns those who are not to. */
 export function askForRoom(crowd: CrowdState, comer: number, corridor: Corridor, rows: readonly number[]): number[] {
   const { agents } = crowd;
-  if (rows.length === 0 || !mayAsk(crowd, comer)) return [];
-  const places = openGround(crowd, rows, comer, pointsAhead(agents, comer, corridor, 12));
-  const asked = rows.slice(0, MOST_ASKED);
-  if (places.length === 0) return asked;
+  const willing = rows.filter((row) => Math.min(agents.rests[row], agents.rests[comer]) < MOST_RESTS);
+  const asks = willing.length > 0 && mayAsk(crowd, comer);
+  const places = asks ? openGround(crowd, willing, comer, pointsAhead(agents, comer, corridor, 12)) : [];
+  const asked = places.length > 0 ? willing.slice(0, MOST_ASKED) : [];
   for (const row of asked) seekRoom(crowd, row, comer, places, barsFor(agents, row, comer, corridor));
-  return [];
+  return rows.filter((row) => !asked.includes(row));
 }
 
 /** Has an agent search for a way to any of some places, round the bars and those who stand firm. */
@@ -135,6 +134,7 @@ export function startErrand(crowd: CrowdState, row: number, request: Request, pa
   adopt(crowd, row, corridor);
   agents.heldSince[row] = time - 1;
   agents.heldSince[comer] = time;
+  agents.vainAsides[comer] += +isAside;
   stopGivingWay(agents, comer);
   // One who is stuck stays so until it gets further than it has been.
   if (agents.state[comer] !== STUCK) restartProgress(crowd, comer);

@@ -79,6 +79,7 @@ export function recordGain({ agents, time, settings }: CrowdState, row: number, 
   if (!agents.errand[row] && left < agents.nearest[row] - agents.radius[row]) {
     agents.nearest[row] = left;
     agents.nearestAt[row] = time;
+    agents.vainAsides[row] = 0;
   }
   if (left <= agents.leastLeft[row] - Math.min(agents.radius[row], agents.mobility[row]) / 2) {
     agents.leastLeft[row] = left;

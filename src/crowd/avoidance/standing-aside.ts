@@ -2,11 +2,11 @@
 // and it goes to the first that leaves a way. If none does, the comer is cut off, and the cage is cleared for another try.
 import { distance, type Point } from '../../core/point.js';
 import type { PathResult } from '../../path/contract.js';
-import { blockerOf, withRemembered } from '../corridor/blockers.js';
+import { blockerOf, brushes, withRemembered } from '../corridor/blockers.js';
 import { pointsAhead, runsInto } from '../corridor/following.js';
 import { cutOff, receive, searchRound } from '../corridor/routing.js';
 import { takesOrders, yields } from '../passages/members.js';
-import { NONE } from '../state/agent-table.js';
+import { type AgentTable, NONE, STUCK } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import { type Blocker, LEAVING_CAGE, type Request } from '../state/records.js';
 import { type Cage, cageOf, reaches, spotsOn } from './cage.js';
@@ -23,8 +23,11 @@ const SWEPT = 0.97;
 const NUDGED = 0.85;
 /** How often one leaves a cage without getting further. */
 const MOST_LEAVINGS = 8;
-/** The time between tries while the cage is busy. */
+/** After so many vain tries at a way that seemed open, one is cut off, and tries ever less often. */
+const MOST_VAIN_ASIDES = 6;
+/** In seconds: between tries while the cage is busy, and the most by which one who has long waited puts off a try. */
 const RETRY_SECONDS = 1;
+const LONGEST_PAUSE = 10;
 
 /** Takes the answer to a search for room. One who has no way to any may be caged. */
 export function receiveRoom(crowd: CrowdState, row: number, request: Request, result: PathResult): void {
@@ -47,10 +50,11 @@ export function askToStandAside(crowd: CrowdState, row: number, comer: number): 
     walkers.every(
       (walker) => !runsInto(body.center, spot, body.radius, walker, agents.errand[comer] ? NUDGED : SWEPT),
     ) && goals.every((goal) => distance(goal, spot) >= body.radius + agents.radius[comer]);
-  const spots = agents.errand[row]?.isAside ? [] : spotsOn(cage.rim.filter(isFree), body);
+  const hasGivenUp = agents.vainAsides[comer] >= MOST_VAIN_ASIDES && !agents.isCutOff[comer];
+  const spots = agents.errand[row]?.isAside || hasGivenUp ? [] : spotsOn(cage.rim.filter(isFree), body);
   const way = pointsAhead(agents, comer, corridor, 12);
   spots.sort((a, b) => distanceToLine(way, b) - distanceToLine(way, a));
-  tryFirstSpot(crowd, row, comer, [body.center, ...spots]);
+  tryFirstSpot(crowd, row, comer, agents.isCutOff[comer] ? spots : [body.center, ...spots]);
   return true;
 }
 
@@ -63,10 +67,15 @@ function mayAsk(crowd: CrowdState, row: number, comer: number): boolean {
 
 /** For one who is cut off: tries again to get past one who is caged, if there is any. */
 export function askAgain(crowd: CrowdState, row: number): boolean {
-  const { agents } = crowd;
+  const { agents, time } = crowd;
   const blocker = agents.blockers[row]?.findLast(({ isCaged }) => isCaged);
   if (!blocker) return false;
-  if (isBeingCleared(crowd, row, blocker)) return true;
+  const pause =
+    agents.vainAsides[row] >= MOST_VAIN_ASIDES
+      ? (time - agents.nearestAt[row]) / 2
+      : Math.min((time - agents.gainedAt[row]) / 2, LONGEST_PAUSE);
+  if (crowd.spareWork <= 0 || time - agents.requestedAt[row] < pause || isBeingCleared(crowd, row, blocker))
+    return true;
   const isCaged = askToStandAside(crowd, agents.rowOf(blocker.id) as number, row);
   if (isCaged) agents.refreshAt[row] = Infinity;
   else agents.blockers[row] = agents.blockers[row]?.filter((other) => other !== blocker);
@@ -87,7 +96,7 @@ export function receiveWayPast(crowd: CrowdState, comer: number, request: Reques
   const { agents } = crowd;
   const [spot, ...others] = request.caged?.spots ?? [];
   const row = request.caged && request.order === agents.order[comer] ? agents.rowOf(request.caged.id) : undefined;
-  if (row !== undefined && spot && result.status === 'none') {
+  if (row !== undefined && spot && !leadsPast(agents, row, comer, result)) {
     tryFirstSpot(crowd, row, comer, others);
     return;
   }
@@ -95,6 +104,15 @@ export function receiveWayPast(crowd: CrowdState, comer: number, request: Reques
   if (row === undefined || !mayAsk(crowd, row, comer)) return;
   if (spot && !agents.errand[row]?.isAside) seekRoom(crowd, row, comer, [spot], [], 'aside');
   else if (!spot && agents.isCutOff[comer]) clearCage(crowd, row, comer);
+}
+
+/** One who is cut off searches without a limit, and may find a way that has nothing to do with the caged one's moving. */
+function leadsPast(agents: AgentTable, row: number, comer: number, result: PathResult): boolean {
+  if (result.status === 'none') return false;
+  const [{ points }, body] = [result.path, blockerOf(agents, row)];
+  return (
+    !agents.isCutOff[comer] || points.some((to, i) => i > 0 && brushes(points[i - 1], to, agents.radius[comer], body))
+  );
 }
 
 /** Those in a cage take up spots that might serve. So they go out, and each asks again from there. */
@@ -136,7 +154,7 @@ export function awaitTurnAtCage(crowd: CrowdState, row: number): boolean {
     return caged !== undefined && (agents.errand[caged]?.isAside || isBeingCleared(crowd, row, blocker));
   };
   if (!agents.blockers[row]?.some(isBusy)) return false;
-  agents.gainedAt[row] = time;
+  if (agents.state[row] !== STUCK) agents.gainedAt[row] = time;
   agents.refreshAt[row] = Math.min(agents.refreshAt[row], time + RETRY_SECONDS);
   return true;
 }

@@ -100,8 +100,8 @@ export function considerDetour(crowd: CrowdState, row: number, corridor: Corrido
       (agents.isStanding(other) ? takers.length === 0 : isLocked && mustTurnBack(agents, row, other)) &&
       isPlug(crowd, other, row);
     const plugs = inTheWay(crowd, row, corridor, 2 * length, mustGo);
-    const lackGround = askForRoom(crowd, row, corridor, plugs);
-    if (lackGround.some((plug) => askToStandAside(crowd, plug, row))) return;
+    const unasked = askForRoom(crowd, row, corridor, plugs);
+    if (unasked.some((plug) => crowd.spareWork > 0 && askToStandAside(crowd, plug, row))) return;
   }
   const jam = isJammed ? jamAhead(crowd, row, corridor) : [];
   blockers.push(...jam.map((other) => blockerOf(agents, other, time + JAM_MEMORY_SECONDS)));

@@ -168,6 +168,8 @@ export class AgentTable extends Table {
   /** The same for its requests that others make room. */
   readonly leftAtAsk = this.numbers(Infinity, LIMIT);
   readonly vainAsks = this.numbers(0, WHOLE);
+  /** How often one who is caged has stood aside for it since it last got nearer than ever. */
+  readonly vainAsides = this.numbers(0, WHOLE);
 
   // Giving way in a narrow passage.
   /** The id of the one who has the right of way, and that one's place in line. */
