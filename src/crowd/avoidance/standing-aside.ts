@@ -123,10 +123,14 @@ function clearCage(crowd: CrowdState, row: number, comer: number): void {
   const cage = agents.errand[row]?.isAside || agents.errand[comer] ? undefined : cageOf(crowd, row);
   if (!cage) return;
   const body = blockerOf(agents, row);
-  for (const walker of walkersIn(crowd, row, cage)) {
-    if (agents.errand[walker] || agents.vainAsks[walker]++ >= MOST_LEAVINGS) continue;
-    const isOutside = (place: Point) => !reaches(cage, place, body.radius + OUTSIDE * agents.radius[walker]);
-    const places = openGround(crowd, [walker], walker, [], isOutside);
+  const walkers = walkersIn(crowd, row, cage).filter(
+    (one) => !agents.errand[one] && agents.vainAsks[one] < MOST_LEAVINGS,
+  );
+  const gap = body.radius + OUTSIDE * Math.max(...walkers.map((walker) => agents.radius[walker]));
+  const places =
+    walkers.length > 0 ? openGround(crowd, walkers, walkers[0], [], (place) => !reaches(cage, place, gap)) : [];
+  for (const walker of walkers) {
+    agents.vainAsks[walker]++;
     if (places.length === 0) continue;
     cutOff(crowd, walker, withRemembered(crowd, walker, [{ ...body, isCaged: true }]) ?? []);
     agents.awaitsTurn[walker] = 1;
@@ -161,5 +165,5 @@ export function awaitTurnAtCage(crowd: CrowdState, row: number): boolean {
 
 function isBeingCleared({ agents, near }: CrowdState, row: number, { center, radius, isCaged }: Blocker): boolean {
   const leaves = (other: number) => agents.errandFor(other) === LEAVING_CAGE;
-  return isCaged === true && near.around(row, center, SLACK * radius).some(leaves);
+  return isCaged === true && !agents.errand[row] && near.around(row, center, SLACK * radius).some(leaves);
 }

@@ -158,6 +158,9 @@ export function receive(crowd: CrowdState, row: number, request: Request, result
     if (purpose === 'detour') countDetour(agents, row);
     const barrier = agents.isCutOff[row] && purpose === 'order' && !blockers ? withRemembered(crowd, row) : undefined;
     adopt(crowd, row, corridor, blockers);
+    // A start that was snapped may lie round a corner, with the next point out of sight.
+    if (request.from && distance(request.from, corridor.points[0]) > agents.radius[row])
+      headFor(agents, row, corridor, 0);
     if (barrier) cutOff(crowd, row, barrier);
     // The tail may have been blocked in the meantime.
     if (tail) agents.doubtsWalls[row] = +(agents.finder[row].blockedLeg(tail, 0, agents.radius[row]) !== undefined);

@@ -18,6 +18,8 @@ const PRIORITY: Readonly<Record<Purpose, number>> = {
 const WORK_PER_ANSWER = 80;
 const WORK_PER_POINT = 20;
 const WORK_PER_RADIUS = 1;
+/** And what trying a spot in a cage adds, since a dozen such searches follow on each other. */
+const WORK_PER_SPOT = 2500;
 /** The budget is spent in portions, so that a flood of quick answers keeps to it too. */
 const PORTION = 128;
 /** How many refreshes may wait at once, so that each starts near where its agent is; and their share of the budget. */
@@ -103,7 +105,7 @@ export class Searches {
         const request = agents.request[row] as Request;
         this.cancel(row);
         deliver(row, request, result);
-        left -= workOf(result, agents.radius[row], factor);
+        left -= workOf(result, agents.radius[row], factor) + (request.caged ? WORK_PER_SPOT : 0);
       }
     }
     return Math.max(0, left);
