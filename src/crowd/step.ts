@@ -20,7 +20,7 @@ import { noteKerb } from './avoidance/borders.js';
 import { considerGivingWay, keepGivingWay, takePlaceInLine } from './avoidance/giving-way.js';
 import { finishErrand, goBack, MOST_RETURNS } from './avoidance/making-room.js';
 import { hearOfFlow, isHeldUp, recordGain, recordPace, recordPressure, rest } from './avoidance/progress.js';
-import { askAgain, awaitTurnAtCage, receiveRoom, receiveWayPast } from './avoidance/standing-aside.js';
+import { askAgain, asksOnceMore, awaitTurnAtCage, receiveRoom, receiveWayPast } from './avoidance/standing-aside.js';
 import { mindGates, turnGates } from './avoidance/taking-turns.js';
 import { standsFirm, stillBlocks } from './corridor/blockers.js';
 import type { Corridor } from './corridor/corridor.js';
@@ -342,7 +342,7 @@ function judge(crowd: CrowdState, row: number, corridor: Corridor, dt: number): 
   const nearEnough = isHeldUp(agents, row) && !agents.hasSpot[row] ? NEAR_POINT / 2 : ON_POINT;
   if (agents.awaitsOpening(row)) {
     const isOver = agents.state[row] !== STUCK && crowd.time - agents.gainedAt[row] >= crowd.settings.stuckAfter;
-    if (isOver && !awaitTurnAtCage(crowd, row)) reportStuck(crowd, row);
+    if (isOver && !expectsOpening(crowd, row)) reportStuck(crowd, row);
   } else if (left <= nearEnough * agents.radius[row] && agents.next[row] === corridor.last) {
     arrive(crowd, row, corridor);
   } else if (recordGain(crowd, row, left, dt)) {
@@ -354,6 +354,14 @@ function judge(crowd: CrowdState, row: number, corridor: Corridor, dt: number): 
     noticeTangle(crowd, row);
     if (crowd.time >= agents.awaitsPlanUntil[row] && !crowd.isPlanned(row)) reportStuck(crowd, row);
   }
+}
+
+/** For one who is cut off: whether those who closed its way have gone, or may yet let it by. */
+function expectsOpening(crowd: CrowdState, row: number): boolean {
+  const { agents } = crowd;
+  watchBlockers(crowd, row);
+  if (!agents.blockers[row]) return agents.request[row] !== undefined || agents.refreshAt[row] < Infinity;
+  return awaitTurnAtCage(crowd, row) || asksOnceMore(crowd, row);
 }
 
 function reportStuck(crowd: CrowdState, row: number): void {

@@ -8,7 +8,7 @@ import { DT, onGrid, run, walker } from './scenes.js';
 const FIRST = Number(process.env.WAYWISE_SEED ?? 1);
 const SEEDS = Array.from({ length: Math.ceil(6 * Number(process.env.WAYWISE_RUNS ?? 1)) }, (_, i) => FIRST + i);
 /** In these, pushing alone wedges the giant in a door, or a walker in a corner behind it. */
-const TIGHT = [12, 13, 29, 36, 66, 77, 106, 239, 312, 714, 1206, 1416, 2522, 3169];
+const TIGHT = [12, 13, 29, 36, 66, 77, 106, 239, 312, 510, 714, 1206, 1416, 1459, 2522, 3169, 5110, 6864];
 
 test.each([...SEEDS, ...TIGHT])('whoever fits past a caged giant arrives, and the others say so (%i)', (seed) => {
   for (const { agent, fits, events } of cage(seed).outcomes) {
@@ -59,4 +59,14 @@ test('a crowd that is restored in any step of clearing a cage goes on alike', ()
     },
   });
   expect(steps).toBeGreaterThan(10 / DT);
+});
+
+test('those who fit neither of two cages do not try each in turn for good', () => {
+  const rows = ['....######....', '....#....#....', '..............', '....######....'];
+  const { crowd } = onGrid([...rows, ...rows]);
+  for (const y of [2, 6]) walker(crowd, [7, y], undefined, { radius: 0.7 });
+  const wide = [1, 2, 3, 5].map((y) => walker(crowd, [1.5, y], [12.5, y], { radius: 0.4 }));
+  crowd.step(90);
+  expect(wide.map(({ state }) => state)).toEqual(Array(4).fill('stuck'));
+  expect(crowd.step(30)).toEqual([]);
 });

@@ -1,6 +1,6 @@
 // Throngs that meet in a lane, where nobody can pass.
 import { expect, test } from 'vitest';
-import { Crowd } from 'waywise/crowd';
+import { Crowd, Squad } from 'waywise/crowd';
 import { Rollback } from 'waywise/rollback';
 import { throughJson } from '../support/json.js';
 import { fill, isSorted, stepOn } from './dead-ends.js';
@@ -49,6 +49,19 @@ test('a stream that never ends lets the other have a turn', () => {
       crowd.remove(through);
   });
   expect(isSorted(crowd, west)).toBe(true);
+});
+
+test('a squad gets through a lane against a throng', () => {
+  const scene = lane(2, SMALL);
+  const { crowd } = scene;
+  const [members, against] = [scene.orders.slice(0, 8).map(({ id }) => crowd.get(id)), scene.orders.slice(8)];
+  const squad = new Squad(crowd, members);
+  squad.moveTo({ x: 55, y: 13 });
+  const { events } = fill({ crowd, orders: against }, 150);
+  events.push(...crowd.step(60));
+  expect(events.filter(({ type }) => type === 'stuck')).toEqual([]);
+  expect([squad.state, isSorted(crowd, against)]).toEqual(['arrived', true]);
+  expect(Math.min(...members.map(({ position }) => position.x))).toBeGreaterThan(48);
 });
 
 test('taking turns in a lane is the same bit for bit through restores and rollbacks', () => {

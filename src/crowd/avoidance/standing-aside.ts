@@ -70,16 +70,31 @@ export function askAgain(crowd: CrowdState, row: number): boolean {
   const { agents, time } = crowd;
   const blocker = agents.blockers[row]?.findLast(({ isCaged }) => isCaged);
   if (!blocker) return false;
-  const pause =
-    agents.vainAsides[row] >= MOST_VAIN_ASIDES
-      ? (time - agents.nearestAt[row]) / 2
-      : Math.min((time - agents.gainedAt[row]) / 2, LONGEST_PAUSE);
-  if (crowd.spareWork <= 0 || time - agents.requestedAt[row] < pause || isBeingCleared(crowd, row, blocker))
+  if (
+    crowd.spareWork <= 0 ||
+    time - agents.requestedAt[row] < pauseOf(crowd, row) ||
+    isBeingCleared(crowd, row, blocker)
+  )
     return true;
   const isCaged = askToStandAside(crowd, agents.rowOf(blocker.id) as number, row);
   if (isCaged) agents.refreshAt[row] = Infinity;
   else agents.blockers[row] = agents.blockers[row]?.filter((other) => other !== blocker);
   return isCaged;
+}
+
+function pauseOf({ agents, time }: CrowdState, row: number): number {
+  if (agents.vainAsides[row] >= MOST_VAIN_ASIDES) return (time - agents.nearestAt[row]) / 2;
+  return agents.state[row] === STUCK ? Math.min((time - agents.gainedAt[row]) / 2, LONGEST_PAUSE) : 0;
+}
+
+/** One who is about to be stuck at a cage asks once more, unless it has only just done so. Says whether it does. */
+export function asksOnceMore(crowd: CrowdState, row: number): boolean {
+  const { agents, time } = crowd;
+  if (!agents.blockers[row]?.some(({ isCaged }) => isCaged) || pauseOf(crowd, row) > 0) return false;
+  if (agents.request[row]) return true;
+  if (time - agents.requestedAt[row] < RETRY_SECONDS) return false;
+  agents.refreshAt[row] = Math.min(agents.refreshAt[row], time);
+  return true;
 }
 
 /** With no spot left, the search is for a way of any length round the caged one where it is. */

@@ -159,7 +159,8 @@ export function receive(crowd: CrowdState, row: number, request: Request, result
     const barrier = agents.isCutOff[row] && purpose === 'order' && !blockers ? withRemembered(crowd, row) : undefined;
     adopt(crowd, row, corridor, blockers);
     // A start that was snapped may lie round a corner, with the next point out of sight.
-    if (request.from && distance(request.from, corridor.points[0]) > agents.radius[row])
+    const isSnapped = request.from && agents.query[row]?.snap && distance(request.from, corridor.points[0]) > 0;
+    if (isSnapped && !agents.finder[row].canWalkStraight(agents.place(row), agents.aim(row)))
       headFor(agents, row, corridor, 0);
     if (barrier) cutOff(crowd, row, barrier);
     // The tail may have been blocked in the meantime.
