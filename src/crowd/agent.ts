@@ -118,8 +118,7 @@ export class Agent implements Stateful {
 
   /** What has become of its latest order. */
   get state(): AgentState {
-    const { table, row } = this;
-    return STATES[table.errand[row]?.state ?? table.state[row]];
+    return STATES[this.table.orderedState(this.row)];
   }
 
   /** Whether it has 'arrived' only as near to its goal as others left room for. */

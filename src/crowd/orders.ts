@@ -54,6 +54,7 @@ export function suspendOrder(
   stopGivingWay(agents, row);
   agents.errand[row] = { ...own, ...purpose, isAside: purpose.isAside === true };
   agents.state[row] = MOVING;
+  agents.speedLimit[row] = Infinity;
 }
 
 /** Ends the agent's errand, if it is on one, and leaves it where it stands with the order that it had. */
@@ -95,18 +96,22 @@ export function begin(crowd: CrowdState, row: number, state: number): number {
   return ++crowd.agents.order[row];
 }
 
+/** Call before an agent gets a goal that it did not have. That outdates any joint plan that it is in. */
+export function noteNewGoal({ agents, time }: CrowdState, row: number): void {
+  if (agents.orderedQuery(row) && time - agents.orderedAt[row] < CHASE_SECONDS)
+    agents.chasesUntil[row] = time + CHASE_SECONDS;
+  agents.orderedAt[row] = agents.nearestAt[row] = time;
+  agents.nearest[row] = agents.fewestSteps[row] = Infinity;
+  agents.vainPlans[row] = agents.rests[row] = agents.untangleAt[row] = 0;
+}
+
 /** Sends the agent to a goal, and returns the order's number. */
 export function send(crowd: CrowdState, row: number, query: Query): number {
   const { agents } = crowd;
   const old = agents.query[row];
   const errand = agents.errand[row];
   const own = agents.orderedQuery(row);
-  if (!own || !isSameQuery(own, query)) {
-    if (own && crowd.time - agents.orderedAt[row] < CHASE_SECONDS) agents.chasesUntil[row] = crowd.time + CHASE_SECONDS;
-    agents.orderedAt[row] = agents.nearestAt[row] = crowd.time;
-    agents.nearest[row] = agents.fewestSteps[row] = Infinity;
-    agents.vainPlans[row] = agents.rests[row] = agents.untangleAt[row] = 0;
-  }
+  if (!own || !isSameQuery(own, query)) noteNewGoal(crowd, row);
   // One that is told the same in every frame would never get out of the way.
   if (errand?.query && errand.comer !== NONE && !errand.blockers && isSameQuery(errand.query, query)) {
     const request = agents.request[row];

@@ -147,7 +147,7 @@ function prepare(crowd: CrowdState, row: number, dt: number): void {
     hearOfFlow(crowd, row);
   if (agents.comer[row] !== NONE) keepGivingWay(crowd, row, isLookDue, dt);
   if (agents.doubtsWalls[row] || agents.doubtsAgents[row]) checkCorridor(crowd, row);
-  if (isLookDue && agents.party[row] !== NONE) crowd.leaders?.look(row);
+  if (isLookDue && agents.party[row] !== NONE && !crowd.isDiverted(row)) crowd.leaders?.look(row);
   if (isLookDue) look(crowd, row);
   if (isHeldBack(crowd, row)) agents.awaitsTurn[row] = 1;
   takePlaceInLine(crowd, row);

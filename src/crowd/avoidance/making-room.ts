@@ -40,7 +40,8 @@ const MOST_RESTS = 2;
 /** Whether an agent may be asked, and is too near a wall or one who will not make way for the comer to get by. */
 export function isPlug(crowd: CrowdState, row: number, comer: number): boolean {
   const { agents, near } = crowd;
-  const isBusy = agents.party[row] !== NONE || agents.state[row] === STEERED || agents.awaitsRoute(row);
+  const isComrade = agents.party[row] !== NONE && agents.party[row] === agents.party[comer];
+  const isBusy = isComrade || agents.isLed(row) || agents.state[row] === STEERED || agents.awaitsRoute(row);
   if (agents.errand[comer] && agents.returns[row] >= MOST_RETURNS) return false;
   const isSorted = crowd.isPlanned(row) || crowd.time < Math.min(agents.sortedUntil[row], agents.sortedUntil[comer]);
   if (isBusy || isSorted || !crowd.givesWay(row, comer) || sharesGoal(agents, comer, row)) return false;

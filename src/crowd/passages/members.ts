@@ -33,9 +33,14 @@ export function isFilingOut(agents: AgentTable, row: number): boolean {
   return agents.errandFor(row) === FILING_OUT;
 }
 
-/** Whether an agent goes by its own orders alone, and cannot be sent out or held back. */
+/** Whether an agent cannot be sent anywhere. One whom its party leads can be, once a jam has got it a corridor. */
 export function isUnruly(agents: AgentTable, row: number): boolean {
-  return agents.isFixed(row) || agents.party[row] !== NONE || agents.state[row] === STEERED;
+  return agents.isFixed(row) || agents.isLed(row) || agents.state[row] === STEERED;
+}
+
+/** Whether a passage has no say in when an agent goes in. A party fills its own slots. */
+export function isUnsorted(agents: AgentTable, row: number): boolean {
+  return isUnruly(agents, row) || agents.party[row] !== NONE;
 }
 
 /** Whether an agent can be given a part in a joint plan. One who chases something would outdate it at once. */
@@ -64,7 +69,7 @@ export function membersOf(crowd: CrowdState, passage: Passage): Member[] {
     const leaves = isFilingOut(agents, row) && (inside !== undefined || headsForYard(agents, row, passage));
     if (!inside && !goal && !leaves && (end || !isOnApron(agents, row, passage))) continue;
     const at = inside ?? approachOf(agents, row, passage, goal !== undefined || leaves);
-    const isBound = end !== undefined && isAway(agents, row) && !isUnruly(agents, row);
+    const isBound = end !== undefined && isAway(agents, row) && !isUnsorted(agents, row);
     members.push({ row, at, isInside: inside !== undefined || at.depth > 0, goal, isBound, leaves });
   }
   return members.sort((a, b) => a.at.depth - b.at.depth || agents.id[a.row] - agents.id[b.row]);

@@ -9,7 +9,7 @@ import { NONE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import { MOST_PASSAGES } from '../state/passage-table.js';
 import { isCaught } from '../tangles/caught.js';
-import { isUnruly, WORK_PER_GLANCE, yields } from './members.js';
+import { isUnsorted, WORK_PER_GLANCE, yields } from './members.js';
 import { LONGEST_WAIT } from './sequence.js';
 import { MOST_COUNTED, type Survey, type SurveyNode, startSurvey } from './survey.js';
 
@@ -29,7 +29,7 @@ export function noticePassage(crowd: CrowdState, row: number, { end }: Corridor)
   const isOnErrand = agents.errandFor(row) !== NONE;
   if (crowd.spareWork <= 0 || isOnErrand || seconds > 2 * LONGEST_WAIT) return;
   crowd.spareWork -= WORK_PER_CHECK;
-  const isCramped = !isUnruly(agents, row) && isInNarrows(agents, row, end, CRAMPED * agents.radius[row]);
+  const isCramped = !isUnsorted(agents, row) && isInNarrows(agents, row, end, CRAMPED * agents.radius[row]);
   agents.passageLookAt[row] = isCramped ? time + Math.max(NOTICE_SECONDS, seconds / 4) : Infinity;
   const ahead = isCramped ? keptPlacesOnWay(crowd, row, end) : [];
   if (ahead.length === 0) return;
@@ -98,7 +98,7 @@ function keptPlacesOnWay(crowd: CrowdState, row: number, end: Point): { other: n
   const found = [];
   crowd.spareWork -= WORK_PER_GLANCE * agents.count;
   for (let other = 0; other < agents.count && found.length + 1 < MOST_COUNTED && crowd.spareWork > 0; other++) {
-    if (other === row || !mayConcern(agents, other, around) || isUnruly(agents, other)) continue;
+    if (other === row || !mayConcern(agents, other, around) || isUnsorted(agents, other)) continue;
     const center = destinationOf(agents, other) ?? agents.place(other);
     const radii = radius + agents.radius[other];
     crowd.spareWork -= WORK_PER_TEST;

@@ -3,7 +3,7 @@
 import { sharesGoal } from '../arrival/destinations.js';
 import { PASSING } from '../ground.js';
 import type { CrowdState } from '../state/crowd-state.js';
-import { isUnruly, type Member, yields } from './members.js';
+import { isUnsorted, type Member, yields } from './members.js';
 import type { Passage, Station } from './passage.js';
 
 /** In seconds of walking: from how far one who is bound deeper is waited for, and how early those inside come out for it. */
@@ -26,7 +26,7 @@ export class Sequence {
     this.inside = members.filter(({ isInside }) => isInside);
     for (const member of members) member.isBound &&= !this.isShutOut(member);
     for (const other of this.inside) {
-      if (other.leaves || isUnruly(crowd.agents, other.row) || this.isShutIn(other)) continue;
+      if (other.leaves || isUnsorted(crowd.agents, other.row) || this.isShutIn(other)) continue;
       other.leaves = members.some((member) => member !== other && this.displaces(member, other));
     }
     // From the deepest outwards, since each who comes out drives out all who are before it.
@@ -39,7 +39,7 @@ export class Sequence {
             other.goal !== undefined &&
             passage.bars(other.goal, member.at) &&
             !passage.bars(member.at, other.at));
-        if (other === member || this.comesOut(other) || isUnruly(crowd.agents, other.row)) continue;
+        if (other === member || this.comesOut(other) || isUnsorted(crowd.agents, other.row)) continue;
         other.leaves ||=
           isInWay && this.cannotPass(member, other, other.isBound ? member.at.leastWidth : other.at.width);
       }

@@ -9,7 +9,7 @@ import { type AgentTable, NONE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import { FILING_OUT } from '../state/records.js';
 import { untangle } from '../tangles/untangling.js';
-import { APRON, isFilingOut, isUnruly, type Member, membersOf, WORK_PER_GLANCE } from './members.js';
+import { APRON, isFilingOut, isUnsorted, type Member, membersOf, WORK_PER_GLANCE } from './members.js';
 import { isSuperseded, surveyAgain } from './noticing.js';
 import { Passage } from './passage.js';
 import { Sequence } from './sequence.js';
@@ -88,7 +88,7 @@ function sort(crowd: CrowdState, index: number, passage: Passage): void {
   const isFilling = members.some(({ isBound, isInside, at }) => isBound && !isInside && at.depth > -WAITING * radius);
   for (const [i, member] of members.entries()) {
     const { row, at, goal, isInside, isBound } = member;
-    if (isUnruly(agents, row)) continue;
+    if (isUnsorted(agents, row)) continue;
     const comesIn = isBound && !isInside && goal !== undefined;
     const lead = !comesIn ? Infinity : sequence.leadOver(member);
     const isOnApron = !isInside && at.depth > -APRON * radius;

@@ -6,7 +6,8 @@ import type { PathQueue } from '../../path/queue.js';
 import { giveUp } from '../arrival/arrival.js';
 import { restartProgress } from '../avoidance/progress.js';
 import { Corridor } from '../corridor/corridor.js';
-import { NO_ROUTE, NONE } from '../state/agent-table.js';
+import { noteNewGoal, stop } from '../orders.js';
+import { MOVING, NO_ROUTE, NONE } from '../state/agent-table.js';
 import { measure, turnedBack } from './formations.js';
 import { NEW, ON_WAY, queryFor, setOff } from './party.js';
 import { assign, assignLast, layOutSlots, middleOf, placeSlots } from './slots.js';
@@ -28,7 +29,11 @@ export function command(squad: SquadState, queue: PathQueue, orders: readonly Sq
   squad.clearRoute();
   Object.assign(squad, { orders, phase: 'waiting', target: orders[0].target, goal: orders[0].goal });
   squad.watchTarget();
-  for (const row of rows) agents.order[row]++;
+  for (const row of rows) {
+    noteNewGoal(squad.crowd, row);
+    if (agents.errand[row]) stop(squad.crowd, row);
+    agents.order[row]++;
+  }
   enlist(squad, rows);
   search(squad, queue, rows);
 }
@@ -38,8 +43,13 @@ export function enlist(squad: SquadState, rows: readonly number[]): void {
   const { crowd, corridor, goal } = squad;
   const query = queryFor(crowd.agents, rows[0], corridor?.end ?? (goal as Point));
   for (const row of rows) {
-    setOff(crowd, row, query);
-    restartProgress(crowd, row);
+    const errand = crowd.agents.errand[row];
+    if (errand && errand.comer !== NONE) {
+      crowd.agents.errand[row] = { ...errand, state: MOVING, query, end: query.targets[0], reason: undefined };
+    } else if (!crowd.isPlanned(row) || !crowd.agents.corridor[row]) {
+      setOff(crowd, row, query);
+      restartProgress(crowd, row);
+    }
     crowd.agents.stage[row] = NEW;
   }
 }
@@ -122,12 +132,12 @@ export function formUp(squad: SquadState, rows: readonly number[]): void {
     squad.slots,
     rows.map((row) => ({ x: agents.offsetX[row], y: agents.offsetY[row] })),
   );
-  const stop = Math.max(0, trail.length - squad.leash);
+  const last = Math.max(0, trail.length - squad.leash);
   const isRound = type === 'surround' && !trail.corridor.shortfall;
-  squad.centre = isRound ? (squad.goal as Point) : trail.centreAt(stop);
+  squad.centre = isRound ? (squad.goal as Point) : trail.centreAt(last);
   if (heading !== undefined) squad.facing = { x: cos(heading), y: sin(heading) };
-  else if (isLoose || trail.length > 0) squad.facing = isLoose ? { x: 1, y: 0 } : trail.facingAt(stop);
-  placeSlots(squad, trail.centreAt(stop));
+  else if (isLoose || trail.length > 0) squad.facing = isLoose ? { x: 1, y: 0 } : trail.facingAt(last);
+  placeSlots(squad, trail.centreAt(last));
 }
 
 /** Looks for ground for the last slots where they are now, and then has all members sent there again. */

@@ -6,10 +6,14 @@ import type { StateVisitor } from '../../core/state.js';
 import type { GoalField, Path, Pathfinder } from '../../path/contract.js';
 import type { Query } from '../../path/query.js';
 import { giveUp } from '../arrival/arrival.js';
+import { comesAgainst } from '../avoidance/gates.js';
+import { isBetweenWalls } from '../avoidance/giving-way.js';
 import { joinPaths } from '../corridor/corridor.js';
 import { pointAlong } from '../corridor/following.js';
 import { plan } from '../corridor/routing.js';
+import { noteNewGoal } from '../orders.js';
 import { type AgentState, ARRIVED, NO_ROUTE } from '../state/agent-table.js';
+import type { CrowdState } from '../state/crowd-state.js';
 import {
   canBeLed,
   EASY_PACE,
@@ -73,7 +77,7 @@ export class HordeState extends Party {
   override get state(): AgentState {
     const { goal, crowd } = this;
     const isLeftBehind = (row: number) =>
-      crowd.agents.state[row] === ARRIVED && crowd.agents.mobility[row] > 0 && this.isStale(row, goal as Point);
+      crowd.agents.orderedState(row) === ARRIVED && crowd.agents.mobility[row] > 0 && this.isStale(row, goal as Point);
     return goal && this.rows().some(isLeftBehind) ? 'moving' : super.state;
   }
 
@@ -81,6 +85,7 @@ export class HordeState extends Party {
   chase(rows: readonly number[]): void {
     const { agents } = this.crowd;
     for (const row of rows) {
+      noteNewGoal(this.crowd, row);
       agents.order[row]++;
       agents.stage[row] = NEW;
       setOff(this.crowd, row, this.queryOf(row));
@@ -168,7 +173,7 @@ export class HordeState extends Party {
   /** Whether the goal has moved too far from where a member takes it to be. */
   private isStale(row: number, goal: Point): boolean {
     const { agents } = this.crowd;
-    const sought = agents.query[row]?.targets[0];
+    const sought = agents.orderedQuery(row)?.targets[0];
     if (!sought || sought.layer !== goal.layer) return true;
     return distanceInSpace(sought, goal) > Math.max(agents.radius[row], STRAY * agents.distanceTo(row, goal));
   }
@@ -190,7 +195,8 @@ export class HordeState extends Party {
     const { agents, near } = crowd;
     const radius = agents.radius[row];
     const isLed = agents.isLed(row);
-    const isBusy = !isLed && agents.isUnderway(row) && !isStale && !walksFreely(crowd, row);
+    const isOpposed = agents.heldSince[row] < Infinity && isOpposedInLane(crowd, row);
+    const isBusy = !isLed && agents.isUnderway(row) && !isStale && (isOpposed || !walksFreely(crowd, row));
     if (isBusy || (agents.blockers[row] && !isStale)) return;
     const ahead = field.ahead(place, Math.max(LOOK_AHEAD * radius, agents.mobility[row] / 2));
     if (!ahead) {
@@ -206,7 +212,7 @@ export class HordeState extends Party {
       agents.heldSince[row] < Infinity &&
       agents.pace[row] < 0.5 &&
       near.around(row, place, radius).some(hasSettled);
-    const isJammed = isLed && agents.standstillSeconds[row] > JAM_SECONDS;
+    const isJammed = isLed && (isOpposed || agents.standstillSeconds[row] > JAM_SECONDS);
     const isAtEnd = !aim || (aim === ahead.at(-1) && distance(place, aim) < REACHED * radius);
     if (aim && !isAtEnd && (crowd.spareWork <= 0 || !(isAtEdge || isJammed))) {
       agents.stage[row] = ON_WAY;
@@ -248,6 +254,7 @@ export class HordeState extends Party {
         !isAlike ||
         agents.stage[other] !== HOMING ||
         agents.request[other] ||
+        agents.errand[other] ||
         agents.crossing[other]
       )
         continue;
@@ -298,4 +305,11 @@ export class HordeState extends Party {
     if (field && !known) this.fields = [{ goal, finder, field }, ...this.fields.slice(0, 2)];
     return field;
   }
+}
+
+/** Whether a stranger comes against a member where they cannot pass. Without corridors they would shove to and fro. */
+function isOpposedInLane({ agents, near }: CrowdState, row: number): boolean {
+  if (!agents.walls[row] || !isBetweenWalls(agents, row, row)) return false;
+  const isOpponent = (other: number) => agents.party[other] !== agents.party[row] && comesAgainst(agents, row, other);
+  return near.around(row, agents.place(row), 2 * agents.radius[row]).some(isOpponent);
 }

@@ -71,10 +71,12 @@ function headingOf(squad: SquadState, row: number): number {
 function sendHome(squad: SquadState, row: number, home: Point): void {
   const { crowd, trail } = squad;
   const { agents } = crowd;
+  agents.stage[row] = ON_WAY;
+  if (crowd.isDiverted(row)) return;
   const [place, finder, radius] = [agents.place(row), agents.finder[row], 0.99 * agents.radius[row]];
   const detour = roundTarget(squad, row, home);
   agents.query[row] = queryFor(agents, row, home);
-  agents.stage[row] = detour ? ON_WAY : HOMING;
+  if (!detour) agents.stage[row] = HOMING;
   if (detour) lead(crowd, row, detour, Infinity, distance(detour, home));
   else if (finder.canWalkStraight(place, home, radius))
     sendAlong(crowd, row, pathThrough([place, home], trail.corridor.rate));

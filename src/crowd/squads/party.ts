@@ -77,7 +77,7 @@ export abstract class Party {
   }
 
   get state(): AgentState {
-    const states = new Set(this.rows().map((row) => STATES[this.crowd.agents.state[row]]));
+    const states = new Set(this.rows().map((row) => STATES[this.crowd.agents.orderedState(row)]));
     return TELLING.find((state) => states.has(state)) ?? 'idle';
   }
 

@@ -104,7 +104,7 @@ export function checkSquad(squad: SquadState, queue: PathQueue, rows: readonly n
 
 /** Whether all who can have come so near that the squad may go on without a halt. */
 function isAtWaypoint({ crowd: { agents }, places, pace, size }: SquadState, rows: readonly number[]): boolean {
-  const isDone = (row: number) => agents.state[row] !== MOVING || agents.mobility[row] === 0;
+  const isDone = (row: number) => agents.orderedState(row) !== MOVING || agents.mobility[row] === 0;
   const near = pace / 2 + size.extent / 4;
   return !!places && rows.every((row) => isDone(row) || agents.distanceTo(row, places[agents.slot[row]]) < near);
 }

@@ -133,6 +133,6 @@ function groundAt(finder: Pathfinder, point: Point, radius: number): Point | und
 /** Whether somebody who is not of the squad means to stay where a body would stand. */
 function hasStranger({ agents, near }: CrowdState, row: number, point: Point, radius: number): boolean {
   const stays = (other: number) =>
-    agents.party[other] !== agents.party[row] && (agents.isFixed(other) || agents.state[other] === ARRIVED);
+    agents.party[other] !== agents.party[row] && (agents.isFixed(other) || agents.orderedState(other) === ARRIVED);
   return near.around(row, point, radius - agents.radius[row]).some(stays);
 }

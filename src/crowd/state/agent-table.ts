@@ -291,6 +291,11 @@ export class AgentTable extends Table {
     return errand ? errand.query : this.query[row];
   }
 
+  /** The state of its own order, whatever errand it is on. */
+  orderedState(row: number): number {
+    return this.errand[row]?.state ?? this.state[row];
+  }
+
   /** The id of the comer of its errand, or what stands in for that. `NONE` on its own order, or the way back to that. */
   errandFor(row: number): number {
     return this.errand[row]?.comer ?? NONE;

@@ -85,6 +85,11 @@ export class CrowdState {
     return this.time < this.agents.plannedUntil[row];
   }
 
+  /** Whether an errand or a joint plan keeps an agent from its order. Its party leaves it alone meanwhile. */
+  isDiverted(row: number): boolean {
+    return this.agents.errand[row] !== undefined || this.isPlanned(row);
+  }
+
   /** Whether one agent makes way when another asks it to. */
   givesWay(row: number, comer: number): boolean {
     const { agents } = this;

@@ -22,7 +22,8 @@ export function isCaught(crowd: CrowdState, row: number, hasYard: boolean): bool
   const keepsLeaving = isOffGoal && agents.returns[row] > FAIR_RETURNS;
   const isHalted =
     agents.isUnderway(row) && (isNearlyStuck(crowd, row) || isOverdue(crowd, row, hasYard ? OVERDUE_BY_YARD : OVERDUE));
-  return (keepsLeaving || hasGivenUp(agents, row) || isHalted) && takesOrders(agents, row, time);
+  const isKeptFromGoal = agents.party[row] === NONE && (keepsLeaving || hasGivenUp(agents, row));
+  return (isKeptFromGoal || isHalted) && takesOrders(agents, row, time);
 }
 
 /** Whether it has settled short of a goal that nobody else keeps. */
