@@ -35,7 +35,7 @@ import {
   regainSight,
   takeShortcuts,
 } from './corridor/following.js';
-import { plan, receive, repair, repairIfBlocked } from './corridor/routing.js';
+import { plan, receive, repair, repairIfBlocked, vetted } from './corridor/routing.js';
 import { steer } from './corridor/steering.js';
 import { followGround, mobilityOf, survey } from './ground.js';
 import { crossOn, enterLink } from './links.js';
@@ -113,7 +113,7 @@ export function advance(crowd: CrowdState, avoidance: Avoidance, dt: number): vo
   crowd.spareSearch = crowd.searches.step(
     searchBudgetOf(crowd.settings, count),
     crowd.editWork,
-    (row, request, result) => receiverOf(request)(crowd, row, request, result),
+    (row, request, result) => receiverOf(request)(crowd, row, request, vetted(agents, row, request, result)),
   );
   crowd.editWork = 0;
   sortPassages(crowd);

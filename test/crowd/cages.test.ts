@@ -8,7 +8,7 @@ import { DT, onGrid, run, walker } from './scenes.js';
 const FIRST = Number(process.env.WAYWISE_SEED ?? 1);
 const SEEDS = Array.from({ length: Math.ceil(6 * Number(process.env.WAYWISE_RUNS ?? 1)) }, (_, i) => FIRST + i);
 /** In these, pushing alone wedges the giant in a door, or a walker in a corner behind it. */
-const TIGHT = [12, 13, 29, 36, 66, 77, 106, 239, 312, 510, 714, 1206, 1416, 1459, 2522, 3169, 5110, 6864];
+const TIGHT = [12, 13, 29, 36, 66, 77, 106, 239, 312, 510, 714, 1206, 1416, 1459, 2522, 3169, 5110, 6666, 6864];
 
 test.each([...SEEDS, ...TIGHT])('whoever fits past a caged giant arrives, and the others say so (%i)', (seed) => {
   for (const { agent, fits, events } of cage(seed).outcomes) {

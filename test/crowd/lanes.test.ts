@@ -1,6 +1,6 @@
 // Throngs that meet in a lane, where nobody can pass.
 import { expect, test } from 'vitest';
-import { Crowd, Squad } from 'waywise/crowd';
+import { Crowd, Horde, Squad } from 'waywise/crowd';
 import { Rollback } from 'waywise/rollback';
 import { throughJson } from '../support/json.js';
 import { fill, isSorted, stepOn } from './dead-ends.js';
@@ -51,17 +51,33 @@ test('a stream that never ends lets the other have a turn', () => {
   expect(isSorted(crowd, west)).toBe(true);
 });
 
-test('a squad gets through a lane against a throng', () => {
-  const scene = lane(2, SMALL);
-  const { crowd } = scene;
-  const [members, against] = [scene.orders.slice(0, 8).map(({ id }) => crowd.get(id)), scene.orders.slice(8)];
-  const squad = new Squad(crowd, members);
-  squad.moveTo({ x: 55, y: 13 });
-  const { events } = fill({ crowd, orders: against }, 150);
-  events.push(...crowd.step(60));
-  expect(events.filter(({ type }) => type === 'stuck')).toEqual([]);
-  expect([squad.state, isSorted(crowd, against)]).toEqual(['arrived', true]);
-  expect(Math.min(...members.map(({ position }) => position.x))).toBeGreaterThan(48);
+const SENDERS = {
+  squad: (crowd, agents, goal) => new Squad(crowd, agents).moveTo(goal),
+  horde(crowd, agents, goal) {
+    const horde = new Horde(crowd);
+    for (const agent of agents) horde.add(agent);
+    horde.chase(goal);
+  },
+  throng: (_, agents, goal) => agents.map((agent) => agent.moveTo(goal)),
+};
+
+test.each([
+  ['squad', 'squad', 17, { bends: 4, length: 40 }],
+  ['squad', 'throng', 5, { bends: 4, length: 40 }],
+  ['horde', 'horde', 129, { length: 16 }],
+  ['squad', 'horde', 2, { bends: 2, length: 16, isMixed: true }],
+])('a %s and a %s get past each other in a lane, while the map is edited', (one, other, seed, options) => {
+  const { crowd, grid } = lane(seed, { count: 10, ...options });
+  const [east, west] = [crowd.agents.slice(0, 10), crowd.agents.slice(10)];
+  SENDERS[one](crowd, east, { x: grid.width - 13, y: 13 });
+  SENDERS[other](crowd, west, { x: 13, y: 13 });
+  const events = [];
+  for (let second = 0; second < 200 && statesOf(crowd).join() !== 'arrived'; second++) {
+    grid.set({ x: 3, y: 0 }, second % 2 ? 'ground' : 'wall');
+    events.push(...crowd.step(1));
+  }
+  expect(new Set(events.map(({ type }) => type))).toEqual(new Set(['arrived']));
+  expect(crowd.agents.filter(({ position }) => position.x > grid.width / 2)).toEqual(east);
 });
 
 test('taking turns in a lane is the same bit for bit through restores and rollbacks', () => {

@@ -6,7 +6,7 @@ import { giveUp, settle } from '../arrival/arrival.js';
 import { wayBackToKerb } from '../avoidance/borders.js';
 import { countDetour, restartProgress } from '../avoidance/progress.js';
 import { isWedged, startOf } from '../ground.js';
-import { ARRIVED, MOVING, NO_ROUTE } from '../state/agent-table.js';
+import { type AgentTable, ARRIVED, MOVING, NO_ROUTE } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import type { Asking, Blocker, Request } from '../state/records.js';
 import { blockerOf, brushes, standsFirm, touches, withRemembered } from './blockers.js';
@@ -127,6 +127,13 @@ export function repair(crowd: CrowdState, row: number, corridor: Corridor, block
   const tail = corridor.tail(rejoin);
   const changes = { targets: [tail.points[0]], range: 0, partial: false, snap: 0, maxCost };
   ask(crowd, row, { purpose: 'repair', tail, blockers: withRemembered(crowd, row) }, changes);
+}
+
+/** An answer, unless its start was snapped to the far side of one whom it was to go round. */
+export function vetted(agents: AgentTable, row: number, { from, blockers }: Request, result: PathResult): PathResult {
+  if (result.status === 'none' || !from || !agents.query[row]?.snap) return result;
+  const isPassed = (blocker: Blocker) => runsInto(from, result.path.points[0], agents.radius[row], blocker, 1);
+  return blockers?.some(isPassed) ? { status: 'none', reason: 'blocked-start', expanded: result.expanded } : result;
 }
 
 /** Takes the answer to an agent's search. */
