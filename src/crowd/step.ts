@@ -2,27 +2,19 @@
 // all, and each judges how its order is going.
 import { atan2 } from '../core/maths.js';
 import { mixBits } from '../core/random.js';
-import {
-  arrive,
-  comesBack,
-  isGoalVacated,
-  isHome,
-  isInRange,
-  settle,
-  settleIfContent,
-  settleIfCrowdedOut,
-} from './arrival/arrival.js';
-import { sharesGoal } from './arrival/destinations.js';
+import { isGoalVacated, isHome, isInRange, settle, settleIfContent, settleIfCrowdedOut } from './arrival/arrival.js';
+import { judge, judgeReturn, NEAR_POINT, ON_POINT } from './arrival/judging.js';
 import { closeUp, shareRange } from './arrival/ranges.js';
 import { loosenArch } from './avoidance/arches.js';
 import type { Avoidance } from './avoidance/avoidance.js';
 import { noteKerb } from './avoidance/borders.js';
+import { awaitTurnAtCage } from './avoidance/clearing-cages.js';
 import { considerGivingWay, keepGivingWay, takePlaceInLine } from './avoidance/giving-way.js';
 import { finishErrand, goBack, MOST_RETURNS } from './avoidance/making-room.js';
-import { hearOfFlow, isHeldUp, recordGain, recordPace, recordPressure, rest } from './avoidance/progress.js';
-import { askAgain, asksOnceMore, awaitTurnAtCage, receiveRoom, receiveWayPast } from './avoidance/standing-aside.js';
+import { hearOfFlow, isHeldUp, recordPace, recordPressure, rest } from './avoidance/progress.js';
+import { askAgain, receiveRoom, receiveWayPast } from './avoidance/standing-aside.js';
 import { mindGates, turnGates } from './avoidance/taking-turns.js';
-import { standsFirm, stillBlocks } from './corridor/blockers.js';
+import { RETRY_SECONDS, watchBlockers } from './corridor/blockers.js';
 import type { Corridor } from './corridor/corridor.js';
 import { considerDetour, planRoundFixed } from './corridor/detours.js';
 import { noticeFixed } from './corridor/edits.js';
@@ -42,13 +34,12 @@ import { crossOn, enterLink } from './links.js';
 import { searchBudgetOf } from './options.js';
 import { noticePassage, noticeTangle } from './passages/noticing.js';
 import { isHeldBack, sortPassages } from './passages/sorting.js';
-import { ARRIVED, MOVING, NO_ROUTE, NONE, PRESSES, STUCK, YIELDS } from './state/agent-table.js';
+import { ARRIVED, MOVING, NO_ROUTE, NONE, YIELDS } from './state/agent-table.js';
 import type { CrowdState } from './state/crowd-state.js';
-import type { Blocker, Request } from './state/records.js';
+import type { Request } from './state/records.js';
 
-/** Seconds between an agent's looks at its corridor, and at least between two searches that an edit starts. */
+/** Seconds between an agent's looks at its corridor. */
 export const LOOK_SECONDS = 0.25;
-const RETRY_SECONDS = 1;
 /** From so many agents on, each doubling of their number looks in so many batches. */
 const LARGE_CROWD = 256;
 const BATCHES = 64;
@@ -57,17 +48,7 @@ const GOLDEN = 0.6180339887498949;
 /** The work that a slice has for what can wait: so much, and so much more for each agent. */
 const SPARE_WORK = 1000;
 const SPARE_WORK_EACH = 3;
-/** How long one who has arrived tries in vain to get back to its goal, or to where it settled short of that. */
-const RETURN_SECONDS = 10;
-const SHORT_RETURN_SECONDS = 1;
-/** How much of that time each second adds in which it is pushed in its turn, and each second of peace takes off. */
-const JOSTLED = 0.25;
-const FORGIVENESS = 0.05;
-/** A queue in which nobody has gained ground for so long is at a halt. */
-const HALT_SECONDS = 2;
-/** All in radii: on a point, near enough to it, and near enough in a crush. */
-const ON_POINT = 1e-3;
-const NEAR_POINT = 1;
+/** In radii: near enough to a point in a crush. */
 const NEAR_IN_CRUSH = 8;
 /** Below this share of the speed that it desires, an agent is only shuffling and does not turn. */
 const SHUFFLING = 0.1;
@@ -240,18 +221,6 @@ function look(crowd: CrowdState, row: number): void {
   if (!isPlanned) considerDetour(crowd, row, corridor);
 }
 
-/** Forgets those who are no longer in the way. Where one of them had stood, there may now be a better way. */
-function watchBlockers(crowd: CrowdState, row: number): void {
-  const { agents } = crowd;
-  const counts = (blocker: Blocker) =>
-    stillBlocks(crowd, blocker) && (!agents.isCutOff[row] || standsFirm(crowd, row, blocker));
-  const blockers = agents.blockers[row] ?? [];
-  const gone = blockers.filter((blocker) => !counts(blocker));
-  if (gone.length > 0) agents.blockers[row] = gone.length < blockers.length ? blockers.filter(counts) : undefined;
-  const hasWayOpened = gone.some(({ until }) => until === undefined);
-  if (hasWayOpened) agents.refreshAt[row] = Math.min(agents.refreshAt[row], agents.requestedAt[row] + RETRY_SECONDS);
-}
-
 /** Searches again because of an edit, or because somebody has got out of the way. */
 function refresh(crowd: CrowdState, row: number): void {
   const { agents } = crowd;
@@ -334,69 +303,4 @@ function review(crowd: CrowdState, row: number, dt: number): void {
   if (!corridor || agents.awaitsRoute(row)) return;
   if (agents.isUnderway(row)) judge(crowd, row, corridor, dt);
   else judgeReturn(crowd, row, corridor, dt);
-}
-
-function judge(crowd: CrowdState, row: number, corridor: Corridor, dt: number): void {
-  const { agents } = crowd;
-  const left = agents.lengthLeft(row);
-  const nearEnough = isHeldUp(agents, row) && !agents.hasSpot[row] ? NEAR_POINT / 2 : ON_POINT;
-  if (agents.awaitsOpening(row)) {
-    const isOver = agents.state[row] !== STUCK && crowd.time - agents.gainedAt[row] >= crowd.settings.stuckAfter;
-    if (isOver && !expectsOpening(crowd, row)) reportStuck(crowd, row);
-  } else if (left <= nearEnough * agents.radius[row] && agents.next[row] === corridor.last) {
-    arrive(crowd, row, corridor);
-  } else if (recordGain(crowd, row, left, dt)) {
-    // Where no plan could get it past another, to drive that one back is no way on.
-    if (agents.rests[row] === 0 || agents.heldSince[row] === Infinity) agents.state[row] = MOVING;
-  } else if (agents.stalledSeconds[row] >= crowd.settings.stuckAfter) {
-    // It is stuck only once a search for another way, and for a joint plan, has come to nothing.
-    if (agents.lastResorts[row] === 0 || agents.seeksWayRound(row)) return;
-    noticeTangle(crowd, row);
-    if (crowd.time >= agents.awaitsPlanUntil[row] && !crowd.isPlanned(row)) reportStuck(crowd, row);
-  }
-}
-
-/** For one who is cut off: whether those who closed its way have gone, or may yet let it by. */
-function expectsOpening(crowd: CrowdState, row: number): boolean {
-  const { agents } = crowd;
-  watchBlockers(crowd, row);
-  if (!agents.blockers[row]) return agents.request[row] !== undefined || agents.refreshAt[row] < Infinity;
-  return awaitTurnAtCage(crowd, row) || asksOnceMore(crowd, row);
-}
-
-function reportStuck(crowd: CrowdState, row: number): void {
-  if (crowd.agents.state[row] !== STUCK) crowd.report(row, 'stuck');
-  crowd.agents.state[row] = STUCK;
-}
-
-/** One who was pushed off its place after arriving, and cannot get back, makes do with where it is. */
-function judgeReturn(crowd: CrowdState, row: number, corridor: Corridor, dt: number): void {
-  const { agents, near } = crowd;
-  const contacts = agents.contacts[row];
-  const yields = (contacts & YIELDS) !== 0 || agents.comer[row] !== NONE;
-  const isHindered = yields
-    ? comesBack(agents, row) && !agents.hasSpot[row]
-    : contacts & PRESSES || isHeldUp(agents, row);
-  // Traffic will pass, unless it is at a halt.
-  const isPassing = (other: number) =>
-    agents.state[other] === MOVING && crowd.time - agents.flowedAt[other] < HALT_SECONDS;
-  const isInVain =
-    isHindered &&
-    !isHome(agents, row) &&
-    (agents.isShort[row] || !near.around(row, agents.place(row), 3 * agents.radius[row]).some(isPassing));
-  if (!isInVain) agents.gainedAt[row] = crowd.time;
-  const weight = yields ? JOSTLED : 1;
-  agents.stalledSeconds[row] = Math.max(0, agents.stalledSeconds[row] + dt * (isInVain ? weight : -FORGIVENESS));
-  if (agents.stalledSeconds[row] < SHORT_RETURN_SECONDS) return;
-  if (insistsOnGoal(crowd, row)) {
-    agents.returns[row]++;
-    goBack(crowd, row);
-  } else if (agents.isShort[row] || agents.stalledSeconds[row] >= RETURN_SECONDS) settle(crowd, row, corridor);
-}
-
-/** Whether one who was pushed off the very point that it was sent to sets out for it again. In a gathering nobody does. */
-function insistsOnGoal({ agents, near }: CrowdState, row: number): boolean {
-  if (agents.isShort[row] || agents.query[row]?.range || agents.party[row] !== NONE || agents.errand[row]) return false;
-  const isRival = (other: number) => sharesGoal(agents, row, other);
-  return agents.returns[row] < MOST_RETURNS && !near.around(row, agents.place(row), agents.radius[row]).some(isRival);
 }

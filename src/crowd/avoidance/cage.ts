@@ -1,6 +1,7 @@
 // Where a wide body can go when walls, or others who stand firm, have shut it in.
 import { distance, type Point } from '../../core/point.js';
 import type { Disc } from '../../path/contract.js';
+import { isWithin } from '../arrival/destinations.js';
 import { ringRound, wallsRound } from '../ground.js';
 import type { AgentTable } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
@@ -48,7 +49,7 @@ export function cageOf(crowd: CrowdState, row: number): Cage | undefined {
 
 /** Whether the caged body's centre can come within some distance of a point. */
 export function reaches({ cells }: Cage, point: Point, within: number): boolean {
-  return cells.some((cell) => distance(cell, point) < within);
+  return cells.some((cell) => isWithin(cell, point, within));
 }
 
 /** Places on the rim that each lie furthest from those before, so that corners come first and then the middles of sides. */

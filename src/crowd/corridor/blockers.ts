@@ -7,6 +7,8 @@ import type { Blocker } from '../state/records.js';
 import type { Corridor } from './corridor.js';
 import { comesWithin, pointAlong, pointsAhead, someLeg } from './following.js';
 
+/** The least time between two searches that the game did not ask for. */
+export const RETRY_SECONDS = 1;
 /** The most that are gathered at once, and that one search is told of. */
 const MOST_GATHERED = 128;
 const MOST_REMEMBERED = 512;
@@ -45,6 +47,18 @@ export function stillBlocks({ agents, time }: CrowdState, { id, center, radius, 
 export function standsFirm(crowd: CrowdState, row: number, { id, until, isCaged }: Blocker): boolean {
   const other = crowd.agents.rowOf(id);
   return until === undefined && other !== undefined && (isCaged ?? !crowd.givesWay(other, row));
+}
+
+/** Forgets those who are no longer in the way. Where one of them had stood, there may now be a better way. */
+export function watchBlockers(crowd: CrowdState, row: number): void {
+  const { agents } = crowd;
+  const counts = (blocker: Blocker) =>
+    stillBlocks(crowd, blocker) && (!agents.isCutOff[row] || standsFirm(crowd, row, blocker));
+  const blockers = agents.blockers[row] ?? [];
+  const gone = blockers.filter((blocker) => !counts(blocker));
+  if (gone.length > 0) agents.blockers[row] = gone.length < blockers.length ? blockers.filter(counts) : undefined;
+  const hasWayOpened = gone.some(({ until }) => until === undefined);
+  if (hasWayOpened) agents.refreshAt[row] = Math.min(agents.refreshAt[row], agents.requestedAt[row] + RETRY_SECONDS);
 }
 
 /** Some new blockers, and those of the agent's present ones that still count. */
