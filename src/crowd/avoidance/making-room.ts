@@ -16,7 +16,7 @@ import type { CrowdState } from '../state/crowd-state.js';
 import type { Blocker, Errand, Request } from '../state/records.js';
 import { nichesAlong, stopGivingWay } from './giving-way.js';
 import { firmAround, openGround } from './open-ground.js';
-import { restartProgress } from './progress.js';
+import { isWalking, restartProgress } from './progress.js';
 
 /** The most that are asked at once. */
 const MOST_ASKED = 8;
@@ -28,7 +28,7 @@ const LONGEST = 200;
 const WAY_PAST = 4;
 /** A factor on two radii: how near two ways come if they meet. */
 const MEETS = 3;
-/** How long one stands aside for a comer who gets nowhere. */
+/** How long one stands aside for a comer who is not walking. */
 export const ASIDE_SECONDS = 6;
 /** The seconds without a gain after which one asks again all the same. */
 const LONGEST_WAIT = 30;
@@ -166,7 +166,7 @@ function comesBy(agents: AgentTable, row: number, comer: number): boolean {
 function staysAside({ agents, time }: CrowdState, row: number, errand: Errand): boolean {
   const comer = agents.rowOf(errand.comer);
   if (comer === undefined || agents.order[comer] !== errand.order || agents.isStanding(comer)) return false;
-  return time - Math.max(agents.gainedAt[comer], agents.requestedAt[row]) < ASIDE_SECONDS;
+  return time - agents.requestedAt[row] < (isWalking(agents, comer) ? LONGEST_WAIT : ASIDE_SECONDS);
 }
 
 /** Whether another has arrived at a goal that an agent must get past, so that pushing it on would not help. */
