@@ -78,8 +78,9 @@ export function landAgain(agents: AgentTable, row: number): void {
   best ??= nearest && !before?.isCrossedBy(place, nearest) ? nearest : undefined;
   agents.isEmbedded[row] = +(best === undefined);
   if (!best) return;
-  const isMoved = distance(place, best) > 0 || agents.isFixed(row);
+  const [isMoved, kerb] = [distance(place, best) > 0 || agents.isFixed(row), agents.kerb[row]];
   put(agents, row, isMoved ? standingRoom(agents, row, best) : best);
+  agents.kerb[row] = kerb;
   survey(agents, row, 0);
   unwedge(agents, row);
 }

@@ -28,7 +28,7 @@ import {
   takeShortcuts,
 } from './corridor/following.js';
 import { plan, receive, repair, repairIfBlocked, vetted } from './corridor/routing.js';
-import { steer } from './corridor/steering.js';
+import { noteSwerve, steer } from './corridor/steering.js';
 import { followGround, mobilityOf, survey } from './ground.js';
 import { crossOn, enterLink } from './links.js';
 import { searchBudgetOf } from './options.js';
@@ -209,7 +209,7 @@ function look(crowd: CrowdState, row: number): void {
   if (isNear) refineAim(agents, row, corridor);
   if (agents.hasStrayed[row] && (!regainSight(agents, row, corridor) || isOnDearLine(agents, row))) {
     if (agents.isShort[row]) settle(crowd, row, corridor);
-    else if (time - agents.requestedAt[row] >= LOOK_SECONDS) {
+    else if (time - agents.requestedAt[row] >= LOOK_SECONDS || agents.request[row]?.purpose === 'refresh') {
       agents.isDrivenBack[row] = +(time - agents.gainedAt[row] > RETRY_SECONDS);
       repair(crowd, row, corridor, corridor.legTo(agents.next[row]), NEAR_IN_CRUSH * agents.radius[row]);
     }
@@ -291,6 +291,7 @@ function review(crowd: CrowdState, row: number, dt: number): void {
   const negligible = ON_POINT * ON_POINT * agents.mobility[row] * agents.mobility[row];
   if (squared > SHUFFLING * SHUFFLING * desired && squared > negligible)
     agents.heading[row] = atan2(velocityY, velocityX);
+  if (agents.maxAcceleration[row] < Infinity) noteSwerve(agents, row);
   if (squared > 0 && agents.hasHeight[row]) followGround(agents, row, dt);
   if (isDodging || agents.comer[row] !== NONE || velocityX !== desiredX || velocityY !== desiredY)
     agents.hasStrayed[row] = 1;

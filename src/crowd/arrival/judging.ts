@@ -9,11 +9,13 @@ import { noticeTangle } from '../passages/noticing.js';
 import { MOVING, NONE, PRESSES, STUCK, YIELDS } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import { arrive, comesBack, isHome, settle } from './arrival.js';
-import { sharesGoal } from './destinations.js';
+import { isWithin, sharesGoal } from './destinations.js';
 
 /** In radii: on a point, and near enough to it. */
 export const ON_POINT = 1e-3;
 export const NEAR_POINT = 1;
+/** How long two push each other over one point. */
+const RIVALRY_SECONDS = 1;
 /** How long one who has arrived tries in vain to get back to its goal, or to where it settled short of that. */
 const RETURN_SECONDS = 10;
 const SHORT_RETURN_SECONDS = 1;
@@ -27,11 +29,10 @@ const HALT_SECONDS = 2;
 export function judge(crowd: CrowdState, row: number, corridor: Corridor, dt: number): void {
   const { agents } = crowd;
   const left = agents.lengthLeft(row);
-  const nearEnough = isHeldUp(agents, row) && !agents.hasSpot[row] ? NEAR_POINT / 2 : ON_POINT;
   if (agents.awaitsOpening(row)) {
     const isOver = agents.state[row] !== STUCK && crowd.time - agents.gainedAt[row] >= crowd.settings.stuckAfter;
-    if (isOver && !expectsOpening(crowd, row)) reportStuck(crowd, row);
-  } else if (left <= nearEnough * agents.radius[row] && agents.next[row] === corridor.last) {
+    if (isOver && !crowd.isPlanned(row) && !expectsOpening(crowd, row)) reportStuck(crowd, row);
+  } else if (agents.next[row] === corridor.last && isNearEnough(crowd, row, corridor, left / agents.radius[row])) {
     arrive(crowd, row, corridor);
   } else if (recordGain(crowd, row, left, dt)) {
     // Where no plan could get it past another, to drive that one back is no way on.
@@ -42,6 +43,18 @@ export function judge(crowd: CrowdState, row: number, corridor: Corridor, dt: nu
     noticeTangle(crowd, row);
     if (crowd.time >= agents.awaitsPlanUntil[row] && !crowd.isPlanned(row)) reportStuck(crowd, row);
   }
+}
+
+/** Takes what is left in radii. Two who want one point can keep each other off it, so then it is enough to cover it. */
+function isNearEnough({ agents, near, time }: CrowdState, row: number, { end }: Corridor, left: number): boolean {
+  if (left <= ON_POINT) return true;
+  if (left >= NEAR_POINT || !isHeldUp(agents, row) || agents.hasSpot[row]) return false;
+  if (left <= NEAR_POINT / 2) return true;
+  const isRival = (other: number) => {
+    const its = agents.corridor[other]?.end;
+    return its !== undefined && agents.isUnderway(other) && isWithin(its, end, agents.radius[row]);
+  };
+  return time - agents.gainedAt[row] > RIVALRY_SECONDS && near.around(row, end, 0).some(isRival);
 }
 
 /** For one who is cut off: whether those who closed its way have gone, or may yet let it by. */

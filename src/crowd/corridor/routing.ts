@@ -237,7 +237,7 @@ function fail(crowd: CrowdState, row: number, { reason }: PathResult & { status:
 }
 
 /** Whether a route that the agent did not wait for starts in sight and, if it is a detour, is one. */
-function isWorthTaking({ agents }: CrowdState, row: number, path: Path, request: Request): boolean {
+function isWorthTaking({ agents, time }: CrowdState, row: number, path: Path, request: Request): boolean {
   const { points, links } = path;
   const place = agents.place(row);
   const sees = (point: Point) => agents.finder[row].canWalkStraight(place, point);
@@ -245,10 +245,23 @@ function isWorthTaking({ agents }: CrowdState, row: number, path: Path, request:
     if (request.purpose === 'refresh') agents.refreshAt[row] = 0;
     return false;
   }
+  // In a jam, a new corridor undoes the steps by which it is getting past others. Only a shortcut is worth that.
+  if (request.purpose === 'refresh' && agents.heldSince[row] < Infinity && !isShortcut(agents, row, path)) {
+    agents.refreshAt[row] = Math.min(agents.refreshAt[row], time + REFRESH_SECONDS);
+    return false;
+  }
   // A pathfinder of the game's own may know nothing of `avoid`.
   const runsOver = (disc: Disc) =>
     someWalkedLeg(path, (from, to) => runsInto(from, to, agents.radius[row], disc, RUN_OVER));
   return request.purpose !== 'detour' || !request.blockers?.some(runsOver);
+}
+
+/** Whether a path saves an agent more than a few steps, or leads where its corridor does not. */
+function isShortcut(agents: AgentTable, row: number, { points, length, cost }: Path): boolean {
+  const corridor = agents.corridor[row];
+  if (!corridor || agents.isCutOff[row] || distance(corridor.end, points[points.length - 1]) > 0) return true;
+  const least = agents.lengthLeft(row) - SAME_WAY * agents.radius[row];
+  return length < least || cost < least * corridor.rate;
 }
 
 /** Makes the agent follow a new corridor, which goes round the blockers. */

@@ -80,13 +80,11 @@ export class Searches {
     this.note(row, { ...details, id, from, order: this.agents.order[row] });
   }
 
+  /** A refresh that gives place to something else is still due, or its shortcut would go unnoticed. */
   cancel(row: number): void {
     const request = this.agents.request[row];
-    if (!request) return;
-    this.queue.cancel(request.id);
-    this.waiting.delete(request.id);
-    this.refreshes -= +(request.purpose === 'refresh');
-    this.agents.request[row] = undefined;
+    if (request?.purpose === 'refresh') this.agents.refreshAt[row] = 0;
+    if (request) this.forget(row, request);
   }
 
   /** Spends a slice's budget. What edits have cost comes out of the refreshes' share, but leaves them half of it. Returns the rest. */
@@ -103,7 +101,7 @@ export class Searches {
         const row = agents.rowOf(this.waiting.get(id) ?? NONE);
         if (row === undefined) continue; // an earlier answer has made it needless
         const request = agents.request[row] as Request;
-        this.cancel(row);
+        this.forget(row, request);
         deliver(row, request, result);
         left -= workOf(result, agents.radius[row], factor) + (request.caged ? WORK_PER_SPOT : 0);
       }
@@ -113,6 +111,13 @@ export class Searches {
 
   get workFactor(): number {
     return this.finders.reduce((most, { workFactor = 1 }) => Math.max(most, workFactor), 1);
+  }
+
+  private forget(row: number, { id, purpose }: Request): void {
+    this.queue.cancel(id);
+    this.waiting.delete(id);
+    this.refreshes -= +(purpose === 'refresh');
+    this.agents.request[row] = undefined;
   }
 
   private note(row: number, request: Request): void {

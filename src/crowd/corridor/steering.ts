@@ -1,5 +1,6 @@
 // The velocity that an agent would have if it were alone.
 
+import { hypot } from '../../core/maths.js';
 import type { Point } from '../../core/point.js';
 import { isHome } from '../arrival/arrival.js';
 import { cheaperCorner } from '../avoidance/borders.js';
@@ -80,11 +81,22 @@ function seek(agents: AgentTable, row: number, boundary: Boundary | undefined, d
 }
 
 function limitAcceleration(agents: AgentTable, row: number, dt: number): void {
-  const changeX = agents.desiredX[row] - agents.velocityX[row];
-  const changeY = agents.desiredY[row] - agents.velocityY[row];
+  const ownX = agents.velocityX[row] - agents.swerveX[row];
+  const ownY = agents.velocityY[row] - agents.swerveY[row];
+  const changeX = agents.desiredX[row] - ownX;
+  const changeY = agents.desiredY[row] - ownY;
   const share = (agents.maxAcceleration[row] * dt) / Math.sqrt(changeX * changeX + changeY * changeY);
   if (share >= 1) return;
-  agents.desiredX[row] = agents.velocityX[row] + changeX * share;
-  agents.desiredY[row] = agents.velocityY[row] + changeY * share;
+  agents.desiredX[row] = ownX + changeX * share;
+  agents.desiredY[row] = ownY + changeY * share;
   agents.hasStrayed[row] = 1;
+}
+
+/** After the move. A push gives no momentum, or those who want one place would circle it and never seem held up. */
+export function noteSwerve(agents: AgentTable, row: number): void {
+  const { velocityX, velocityY, desiredX, desiredY } = agents;
+  const goesOn = velocityX[row] * desiredX[row] + velocityY[row] * desiredY[row] > 0;
+  const kept = goesOn ? Math.min(1, hypot(velocityX[row], velocityY[row]) / hypot(desiredX[row], desiredY[row])) : 0;
+  agents.swerveX[row] = velocityX[row] - kept * desiredX[row];
+  agents.swerveY[row] = velocityY[row] - kept * desiredY[row];
 }

@@ -64,6 +64,9 @@ export class AgentTable extends Table {
   readonly heading = this.numbers();
   readonly velocityX = this.numbers();
   readonly velocityY = this.numbers();
+  /** For one with a `maxAcceleration`: the part of its velocity that others forced on it. */
+  readonly swerveX = this.numbers();
+  readonly swerveY = this.numbers();
 
   // Its order.
   readonly state = this.bytes(HOLDING);
@@ -377,7 +380,7 @@ export class AgentTable extends Table {
   }
 
   halt(row: number): void {
-    this.velocityX[row] = 0;
-    this.velocityY[row] = 0;
+    this.velocityX[row] = this.swerveX[row] = 0;
+    this.velocityY[row] = this.swerveY[row] = 0;
   }
 }
