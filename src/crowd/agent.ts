@@ -8,11 +8,10 @@ import { queryArguments, readQuery } from '../path/query.js';
 import { isSettledShort } from './arrival/arrival.js';
 import { stopGivingWay } from './avoidance/giving-way.js';
 import { someLeg } from './corridor/following.js';
-import { plan } from './corridor/routing.js';
 import { leaveLink } from './links.js';
 import { readSpeeds } from './options.js';
-import { begin, isSearching, resize, send, stop, teleport } from './orders.js';
-import { type AgentState, AgentTable, ARRIVED, HOLDING, STATES, STEERED } from './state/agent-table.js';
+import { begin, replan, resize, send, stop, teleport } from './orders.js';
+import { type AgentState, AgentTable, HOLDING, STATES, STEERED } from './state/agent-table.js';
 import type { CrowdState } from './state/crowd-state.js';
 import { type LinkCrossing, readCrossing } from './state/records.js';
 
@@ -226,9 +225,7 @@ export class Agent implements Stateful {
 
   /** Searches again for its goal at once. The order and its number stay. */
   replan(): void {
-    const row = this.presentRow('replan() was called');
-    const isOnIt = this.table.awaitsRoute(row) && isSearching(this.crowd, row);
-    if (this.table.state[row] !== ARRIVED && !isOnIt) plan(this.crowd, row);
+    replan(this.crowd, this.presentRow('replan() was called'));
   }
 
   /** Puts it somewhere else at once. One on its way carries on from there, and one that has arrived becomes idle. */

@@ -39,7 +39,7 @@ export function stop({ agents, searches }: CrowdState, row: number): void {
 export function suspendOrder(
   crowd: CrowdState,
   row: number,
-  purpose: Pick<Errand, 'comer' | 'order' | 'passedAt' | 'isAside'>,
+  purpose: Pick<Errand, 'comer' | 'passedAt' | 'isAside'>,
 ): void {
   const { agents } = crowd;
   const own = agents.errand[row] ?? {
@@ -113,7 +113,7 @@ export function send(crowd: CrowdState, row: number, query: Query): number {
   const own = agents.orderedQuery(row);
   if (!own || !isSameQuery(own, query)) noteNewGoal(crowd, row);
   // One that is told the same in every frame would never get out of the way.
-  if (errand?.query && errand.comer !== NONE && !errand.blockers && isSameQuery(errand.query, query)) {
+  if (errand?.query && errand.comer !== NONE && errand.state !== STUCK && isSameQuery(errand.query, query)) {
     const request = agents.request[row];
     agents.errand[row] = { ...errand, state: MOVING, reason: undefined };
     if (request) agents.request[row] = { ...request, order: agents.order[row] + 1 };
@@ -154,8 +154,18 @@ export function send(crowd: CrowdState, row: number, query: Query): number {
   return order;
 }
 
+/** A game may ask for this in every frame, so it must not undo what the agent is finding out about those in its way. */
+export function replan(crowd: CrowdState, row: number): void {
+  const { agents } = crowd;
+  const isOnIt = agents.awaitsRoute(row) && isSearching(crowd, row);
+  if (agents.state[row] === ARRIVED || isOnIt) return;
+  const isBusy = agents.isCutOff[row] || crowd.isDiverted(row) || (agents.request[row] && !agents.awaitsRoute(row));
+  if (isBusy) agents.refreshAt[row] = Math.min(agents.refreshAt[row], crowd.time);
+  else plan(crowd, row);
+}
+
 /** Whether the agent's search has waited through a step. */
-export function isSearching({ agents, time }: CrowdState, row: number): boolean {
+function isSearching({ agents, time }: CrowdState, row: number): boolean {
   return agents.request[row] !== undefined && agents.requestedAt[row] < time;
 }
 

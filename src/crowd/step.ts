@@ -28,7 +28,7 @@ import {
   takeShortcuts,
 } from './corridor/following.js';
 import { plan, receive, repair, repairIfBlocked, vetted } from './corridor/routing.js';
-import { noteSwerve, steer } from './corridor/steering.js';
+import { loseMomentum, steer } from './corridor/steering.js';
 import { followGround, mobilityOf, survey } from './ground.js';
 import { crossOn, enterLink } from './links.js';
 import { searchBudgetOf } from './options.js';
@@ -291,7 +291,7 @@ function review(crowd: CrowdState, row: number, dt: number): void {
   const negligible = ON_POINT * ON_POINT * agents.mobility[row] * agents.mobility[row];
   if (squared > SHUFFLING * SHUFFLING * desired && squared > negligible)
     agents.heading[row] = atan2(velocityY, velocityX);
-  if (agents.maxAcceleration[row] < Infinity) noteSwerve(agents, row);
+  if (agents.maxAcceleration[row] < Infinity) loseMomentum(agents, row);
   if (squared > 0 && agents.hasHeight[row]) followGround(agents, row, dt);
   if (isDodging || agents.comer[row] !== NONE || velocityX !== desiredX || velocityY !== desiredY)
     agents.hasStrayed[row] = 1;

@@ -1,5 +1,5 @@
 // Those who walk into a cage take up spots on which its body might stand aside. So they go out, and each asks from there.
-import { distance } from '../../core/point.js';
+import { distance, type Point } from '../../core/point.js';
 import { blockerOf, RETRY_SECONDS, withRemembered } from '../corridor/blockers.js';
 import { cutOff } from '../corridor/routing.js';
 import { takesOrders } from '../passages/members.js';
@@ -35,8 +35,14 @@ export function clearCage(crowd: CrowdState, row: number, comer: number): void {
     if (places.length === 0) continue;
     cutOff(crowd, walker, withRemembered(crowd, walker, [{ ...body, isCaged: true }]) ?? []);
     agents.awaitsTurn[walker] = 1;
-    sendOnErrand(crowd, walker, LEAVING_CAGE, { anyOf: places }, [body]);
+    // The nearest way out may be one that it does not fit, so every other time it keeps to its own side.
+    const own = agents.vainAsks[walker] % 2 === 0 ? onSideOf(body.center, agents.place(walker), places) : [];
+    sendOnErrand(crowd, walker, LEAVING_CAGE, { anyOf: own.length > 0 ? own : places }, [body]);
   }
+}
+
+function onSideOf(center: Point, { x, y }: Point, places: readonly Point[]): Point[] {
+  return places.filter((place) => (place.x - x) * (x - center.x) + (place.y - y) * (y - center.y) > 0);
 }
 
 export function walkersIn(crowd: CrowdState, row: number, cage: Cage): number[] {

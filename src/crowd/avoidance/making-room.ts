@@ -130,7 +130,7 @@ export function startErrand(crowd: CrowdState, row: number, request: Request, pa
   const beyond = isAside ? corridor.lengthsLeft[0] + WAY_PAST * agents.radius[row] : 0;
   const passedAt = agents.lengthLeft(comer) - ahead - beyond;
   agents.returns[row] = agents.errand[comer] ? Math.min(MOST_RETURNS, agents.returns[row] + 1) : 0;
-  suspendOrder(crowd, row, { comer: agents.id[comer], order: agents.order[comer], passedAt, isAside });
+  suspendOrder(crowd, row, { comer: agents.id[comer], passedAt, isAside });
   agents.query[row] = readQuery(agents.place(row), corridor.end, {});
   adopt(crowd, row, corridor);
   agents.heldSince[row] = time - 1;
@@ -145,7 +145,7 @@ export function startErrand(crowd: CrowdState, row: number, request: Request, pa
 export function finishErrand(crowd: CrowdState, row: number, errand: Errand): void {
   const { agents } = crowd;
   const comer = agents.rowOf(errand.comer);
-  const isComing = comer !== undefined && agents.state[comer] === MOVING && agents.order[comer] === errand.order;
+  const isComing = comer !== undefined && agents.state[comer] === MOVING;
   const hasGoal = errand.state === ARRIVED || (errand.state === MOVING && !errand.blockers);
   const waits = errand.isAside ? staysAside(crowd, row, errand) : hasGoal && isComing && comesBy(agents, row, comer);
   if (waits && agents.state[row] === ARRIVED && agents.lengthLeft(comer as number) > errand.passedAt) return;
@@ -165,7 +165,7 @@ function comesBy(agents: AgentTable, row: number, comer: number): boolean {
 /** Whether the comer for whom an agent stands aside is still getting on. */
 function staysAside({ agents, time }: CrowdState, row: number, errand: Errand): boolean {
   const comer = agents.rowOf(errand.comer);
-  if (comer === undefined || agents.order[comer] !== errand.order || agents.isStanding(comer)) return false;
+  if (comer === undefined || agents.isStanding(comer) || !comesBy(agents, row, comer)) return false;
   return time - agents.requestedAt[row] < (isWalking(agents, comer) ? LONGEST_WAIT : ASIDE_SECONDS);
 }
 
@@ -192,7 +192,7 @@ export function sendOnErrand(
   const avoid = agents.orderedQuery(row)?.avoid;
   // One who is walking for that purpose already keeps its corridor until it has the new one.
   if (agents.errandFor(row) !== purpose || agents.state[row] !== MOVING) {
-    suspendOrder(crowd, row, { comer: purpose, order: 0, passedAt: 0 });
+    suspendOrder(crowd, row, { comer: purpose, passedAt: 0 });
   }
   restartProgress(crowd, row);
   agents.query[row] = readQuery(agents.place(row), goal, { snap: 2 * agents.radius[row], avoid });
@@ -209,7 +209,7 @@ export function endErrand(crowd: CrowdState, row: number): void {
 
 /** Sends one who had arrived back to its goal. That is an errand too, so that it can ask for room in its turn. */
 export function goBack(crowd: CrowdState, row: number): void {
-  suspendOrder(crowd, row, { comer: NONE, order: 0, passedAt: 0 });
+  suspendOrder(crowd, row, { comer: NONE, passedAt: 0 });
   crowd.agents.query[row] = crowd.agents.orderedQuery(row);
   plan(crowd, row);
 }

@@ -81,22 +81,23 @@ function seek(agents: AgentTable, row: number, boundary: Boundary | undefined, d
 }
 
 function limitAcceleration(agents: AgentTable, row: number, dt: number): void {
-  const ownX = agents.velocityX[row] - agents.swerveX[row];
-  const ownY = agents.velocityY[row] - agents.swerveY[row];
-  const changeX = agents.desiredX[row] - ownX;
-  const changeY = agents.desiredY[row] - ownY;
+  const { desiredX, desiredY, driveX, driveY } = agents;
+  const changeX = desiredX[row] - driveX[row];
+  const changeY = desiredY[row] - driveY[row];
   const share = (agents.maxAcceleration[row] * dt) / Math.sqrt(changeX * changeX + changeY * changeY);
-  if (share >= 1) return;
-  agents.desiredX[row] = ownX + changeX * share;
-  agents.desiredY[row] = ownY + changeY * share;
-  agents.hasStrayed[row] = 1;
+  if (share < 1) {
+    desiredX[row] = driveX[row] + changeX * share;
+    desiredY[row] = driveY[row] + changeY * share;
+    agents.hasStrayed[row] = 1;
+  }
+  driveX[row] = desiredX[row] + 0;
+  driveY[row] = desiredY[row] + 0;
 }
 
-/** After the move. A push gives no momentum, or those who want one place would circle it and never seem held up. */
-export function noteSwerve(agents: AgentTable, row: number): void {
-  const { velocityX, velocityY, desiredX, desiredY } = agents;
-  const goesOn = velocityX[row] * desiredX[row] + velocityY[row] * desiredY[row] > 0;
-  const kept = goesOn ? Math.min(1, hypot(velocityX[row], velocityY[row]) / hypot(desiredX[row], desiredY[row])) : 0;
-  agents.swerveX[row] = velocityX[row] - kept * desiredX[row];
-  agents.swerveY[row] = velocityY[row] - kept * desiredY[row];
+/** After the move. Others can take momentum but give none, or those who want one place would circle it for good. */
+export function loseMomentum({ velocityX, velocityY, driveX, driveY }: AgentTable, row: number): void {
+  const goesOn = velocityX[row] * driveX[row] + velocityY[row] * driveY[row] > 0;
+  const kept = goesOn ? Math.min(1, hypot(velocityX[row], velocityY[row]) / hypot(driveX[row], driveY[row])) : 0;
+  driveX[row] = kept * driveX[row] + 0;
+  driveY[row] = kept * driveY[row] + 0;
 }

@@ -64,9 +64,9 @@ export class AgentTable extends Table {
   readonly heading = this.numbers();
   readonly velocityX = this.numbers();
   readonly velocityY = this.numbers();
-  /** For one with a `maxAcceleration`: the part of its velocity that others forced on it. */
-  readonly swerveX = this.numbers();
-  readonly swerveY = this.numbers();
+  /** For one with a `maxAcceleration`: the velocity that it has of its own accord. */
+  readonly driveX = this.numbers();
+  readonly driveY = this.numbers();
 
   // Its order.
   readonly state = this.bytes(HOLDING);
@@ -380,7 +380,7 @@ export class AgentTable extends Table {
   }
 
   halt(row: number): void {
-    this.velocityX[row] = this.swerveX[row] = 0;
-    this.velocityY[row] = this.swerveY[row] = 0;
+    this.velocityX[row] = this.driveX[row] = 0;
+    this.velocityY[row] = this.driveY[row] = 0;
   }
 }

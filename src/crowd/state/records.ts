@@ -85,9 +85,8 @@ export interface Errand {
   /** Those who had cut it off from its goal, and else those whom its way went round because they will not make way. */
   readonly blockers?: readonly Blocker[];
   readonly firm?: readonly Blocker[];
-  /** The other's id, or -1 on the way back; its order; and what will be left of its corridor once it has passed. */
+  /** The other's id, or -1 on the way back, and what will be left of its corridor once it has passed. */
   readonly comer: number;
-  readonly order: number;
   readonly passedAt: number;
   /** Whether it leads to a spot in a cage, on which the agent stands firm until the other has passed. */
   readonly isAside?: boolean;
@@ -172,7 +171,7 @@ export const REQUEST = copiedBy<Request>(
 
 export const ERRAND: Codec<Errand, Omit<Errand, 'query'> & { query?: SavedQuery }> = {
   save: (errand) => copyData({ ...errand, query: errand.query && saveQuery(errand.query) }),
-  load: ({ state, query, end, reason, blockers, firm, comer, order, passedAt, isAside }, name) => ({
+  load: ({ state, query, end, reason, blockers, firm, comer, passedAt, isAside }, name) => ({
     state: requireInteger(state, `${name}.state`, 0, 4),
     query: query && loadQuery(query),
     end: end && readPoint(end, `${name}.end`),
@@ -180,7 +179,6 @@ export const ERRAND: Codec<Errand, Omit<Errand, 'query'> & { query?: SavedQuery 
     blockers: blockers && readBlockers(blockers, `${name}.blockers`),
     firm: firm && readBlockers(firm, `${name}.firm`),
     comer: requireInteger(comer, `${name}.comer`, LEAVING_CAGE),
-    order: requireInteger(order, `${name}.order`),
     passedAt: requireFinite(passedAt, `${name}.passedAt`),
     isAside: isAside === true,
   }),

@@ -9,6 +9,8 @@ import { type CrowdSnapshot, FORMAT, type SavedCrowd } from './snapshot.js';
 
 interface OldAgent extends Point {
   readonly state: string;
+  readonly velocityX: number;
+  readonly velocityY: number;
   readonly untilLook: SavedNumber;
   readonly sinceRequest: SavedNumber;
   readonly flags: readonly string[];
@@ -65,6 +67,8 @@ function rowOf(agent: OldAgent, time: number): Record<string, unknown> {
     state: STATES.indexOf(state),
     steerX: steering?.x ?? 0,
     steerY: steering?.y ?? 0,
+    driveX: agent.velocityX,
+    driveY: agent.velocityY,
     dodgeX: dodge?.velocity.x ?? 0,
     dodgeY: dodge?.velocity.y ?? 0,
     dodgeSeconds: dodge?.seconds ?? 0,
