@@ -2,14 +2,22 @@
 // all, and each judges how its order is going.
 import { atan2 } from '../core/maths.js';
 import { mixBits } from '../core/random.js';
-import { isGoalVacated, isHome, isInRange, settle, settleIfContent, settleIfCrowdedOut } from './arrival/arrival.js';
+import {
+  isGoalVacated,
+  isHome,
+  isInRange,
+  isShutOut,
+  settle,
+  settleIfContent,
+  settleIfCrowdedOut,
+} from './arrival/arrival.js';
 import { judge, judgeReturn, NEAR_POINT, ON_POINT } from './arrival/judging.js';
 import { closeUp, shareRange } from './arrival/ranges.js';
 import { loosenArch } from './avoidance/arches.js';
 import type { Avoidance } from './avoidance/avoidance.js';
 import { noteKerb } from './avoidance/borders.js';
 import { awaitTurnAtCage } from './avoidance/clearing-cages.js';
-import { considerGivingWay, keepGivingWay, takePlaceInLine } from './avoidance/giving-way.js';
+import { considerGivingWay, isBetweenWalls, keepGivingWay, takePlaceInLine } from './avoidance/giving-way.js';
 import { finishErrand, goBack, MOST_RETURNS } from './avoidance/making-room.js';
 import { hearOfFlow, isHeldUp, recordPace, recordPressure, rest } from './avoidance/progress.js';
 import { askAgain, receiveRoom, receiveWayPast } from './avoidance/standing-aside.js';
@@ -69,17 +77,26 @@ export function takeStock(crowd: CrowdState): number {
   let quickest = Infinity;
   crowd.fixed = [];
   crowd.crossing = [];
+  crowd.lowestPriority = Infinity;
+  for (let row = 0; row < agents.count; row++)
+    crowd.lowestPriority = Math.min(crowd.lowestPriority, agents.priority[row]);
   for (let row = 0; row < agents.count; row++) {
     const mobility = mobilityOf(agents, row);
-    const isFixed = mobility === 0 && !agents.crossing[row];
+    const isFixed = (mobility === 0 || plugsPassage(crowd, row)) && !agents.crossing[row];
     agents.mobility[row] = mobility;
     if (mobility > 0) quickest = Math.min(quickest, agents.radius[row] / mobility);
-    else (isFixed ? crowd.fixed : crowd.crossing).push(row);
+    if (isFixed) crowd.fixed.push(row);
+    else if (mobility === 0) crowd.crossing.push(row);
     if (isFixed && !agents.isKnownFixed[row]) newlyFixed.push(row);
     agents.isKnownFixed[row] = +isFixed;
   }
   if (newlyFixed.length > 0) noticeFixed(crowd, newlyFixed);
   return quickest;
+}
+
+/** Whether it is parked in a passage and outranks some, who would have to turn their whole file back on meeting it. */
+function plugsPassage({ agents, lowestPriority }: CrowdState, row: number): boolean {
+  return agents.priority[row] > lowestPriority && agents.isParked(row) && isBetweenWalls(agents, row, row);
 }
 
 /** Call `takeStock` first. */
@@ -169,6 +186,12 @@ function look(crowd: CrowdState, row: number): void {
     return;
   }
   if (agents.awaitsOpening(row)) {
+    if (corridor && isShutOut(crowd, row)) {
+      agents.wasGoalTaken[row] = 1;
+      agents.awaitsTurn[row] = 0;
+      settle(crowd, row, corridor);
+      return;
+    }
     watchBlockers(crowd, row);
     awaitTurnAtCage(crowd, row);
     if (!agents.request[row] && time >= agents.refreshAt[row] && !askAgain(crowd, row)) refresh(crowd, row);

@@ -14,6 +14,8 @@ import { destinationOf, isWithin, sharesGoal } from './destinations.js';
 const FULL = 0.5;
 /** In radii: how far one who settled short lets itself be pushed before it walks back. */
 const SLACK = 4;
+/** In radii: from how far one who is cut off waits for those in its way. */
+const SHUT_OUT = 6;
 /** Where walls keep a gathering from looking full: the seconds for which its queue, or else a latecomer, pushes in vain. */
 const QUEUE_PATIENCE = 1;
 const OWN_PATIENCE = 6;
@@ -56,6 +58,19 @@ export function limitByRange(agents: AgentTable, row: number, planes: HalfPlanes
   const least = Math.min(0, ((apart - query.range) * cosine) / dt / 2);
   planes.add(inX * cosine - inY * sine, inY * cosine + inX * sine, least);
   planes.add(inX * cosine + inY * sine, inY * cosine - inX * sine, least);
+}
+
+/** One who is in range loses nothing by moving up, so at the rim it does not outrank those whom it would keep out. */
+export function priorityInRange({ agents, near }: CrowdState, row: number): number {
+  const [query, reach] = [agents.query[row], SLACK * agents.radius[row]];
+  let least = agents.priority[row];
+  if (!query?.range || agents.distanceTo(row, query.targets[0]) < query.range - reach || !isInRange(agents, row))
+    return least;
+  for (const other of near.around(row, agents.place(row), reach)) {
+    if (agents.priority[other] < least && sharesGoal(agents, row, other) && !isInRange(agents, other))
+      least = agents.priority[other];
+  }
+  return least;
 }
 
 /** Whether it has arrived, but not at its goal. */
@@ -153,6 +168,14 @@ export function settleIfCrowdedOut(crowd: CrowdState, row: number, corridor: Cor
     agents.wasGoalTaken[row] = 1;
     settle(crowd, row, corridor);
   }
+}
+
+/** One who is cut off by those of its own gathering, as by some of a higher priority, has come as near as it can. */
+export function isShutOut({ agents, near }: CrowdState, row: number): boolean {
+  const hasSettled = (other?: number) =>
+    other !== undefined && agents.state[other] === ARRIVED && sharesGoal(agents, row, other);
+  if (agents.errand[row] || !agents.blockers[row]?.some(({ id }) => hasSettled(agents.rowOf(id)))) return false;
+  return near.around(row, agents.place(row), SHUT_OUT * agents.radius[row]).some(hasSettled);
 }
 
 /** One who settled short and has been pushed away stays where it is, if it has lost nothing or the gathering has grown. */

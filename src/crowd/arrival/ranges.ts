@@ -33,8 +33,9 @@ const WASTE = 1.2;
 /** The cosine of the angle within which others come from the same side. */
 const SAME_SIDE = 0.7;
 const RETRY_SECONDS = 1;
-/** How long one who is in range already tries in vain to get to its spot. */
+/** How long one tries in vain to get to its spot, if it is in range already and if it is at the rim. */
 const SPOT_SECONDS = 1.5;
+const BARRED_SECONDS = 3;
 /** In seconds of walking: how near the rim one who has no spot stops, so as not to take another's. */
 const STOP_SECONDS = 0.25;
 /** The work that a question to the map counts as, and a test of a spot against a claim. */
@@ -53,9 +54,16 @@ export function shareRange(crowd: CrowdState, row: number, corridor: Corridor, q
     settle(crowd, row, corridor);
     return true;
   }
-  if (agents.hasSpot[row] && takersOfEnd(crowd, row, corridor).length === 0) return true;
-  agents.hasSpot[row] = 0;
   const toRim = agents.distanceTo(row, query.targets[0]) - query.range;
+  // Some who do not give way may have settled in its way since it chose its spot.
+  const isBarred = isUnderway && toRim < NOTICE_SHORT * radius && time - agents.gainedAt[row] > BARRED_SECONDS;
+  if (agents.hasSpot[row] && isBarred) {
+    if (++agents.pushes[row] > MOST_PUSHES) {
+      settle(crowd, row, corridor);
+      return true;
+    }
+  } else if (agents.hasSpot[row] && takersOfEnd(crowd, row, corridor).length === 0) return true;
+  agents.hasSpot[row] = 0;
   const isNear = isUnderway
     ? agents.lengthLeft(row) <= NOTICE * radius || (toRim <= NOTICE * radius && corridor.last === agents.next[row])
     : toRim <= NOTICE_SHORT * radius;

@@ -133,7 +133,7 @@ export function fixedOnCorridor(crowd: CrowdState, row: number, corridor: Corrid
   return crowd.fixed.filter((other) => {
     const [x, y, reach] = [agents.x[other], agents.y[other], agents.radius[other] + 2 * radius];
     if (x + reach < min.x || x - reach > max.x || y + reach < min.y || y - reach > max.y) return false;
-    if (other === row || known.has(agents.id[other])) return false;
+    if (other === row || known.has(agents.id[other]) || crowd.givesWay(other, row)) return false;
     crowd.spareWork -= WORK_PER_TEST * (corridor.last + 4);
     const disc = blockerOf(agents, other);
     const isHit = someLeg(agents, row, (from, to, isLink) => !isLink && brushes(from, to, radius, disc));

@@ -41,9 +41,12 @@ export function planRoundFixed(crowd: CrowdState, row: number, corridor: Corrido
     (query && isOnGoal({ ...query, radius: query.radius || agents.radius[row] }, blockerOf(agents, other)));
   const first = met.filter((other) => !isAtEnd(other));
   if (first.length === 0) return;
-  const blockers = barrierOf(crowd, row, first, (other) => agents.isFixed(other)).map((other) =>
-    blockerOf(agents, other),
-  );
+  const blockers = barrierOf(
+    crowd,
+    row,
+    first,
+    (other) => agents.isKnownFixed[other] === 1 && !crowd.givesWay(other, row),
+  ).map((other) => blockerOf(agents, other));
   searchRound(crowd, row, corridor, blockers, Infinity);
 }
 

@@ -74,7 +74,8 @@ export function searchRound(
   caged?: Request['caged'],
 ) {
   const { agents, near, fixed } = crowd;
-  const isNew = (other: number) => other !== row && !added.some(({ id }) => id === agents.id[other]);
+  const isNew = (other: number) =>
+    other !== row && !crowd.givesWay(other, row) && !added.some(({ id }) => id === agents.id[other]);
   const rest =
     fixed.length > FEW_FIXED
       ? []

@@ -99,7 +99,7 @@ export class AgentTable extends Table {
   /** Whether a wall, or an agent that cannot be moved, may have come to stand on its corridor. */
   readonly doubtsWalls = this.bytes();
   readonly doubtsAgents = this.bytes();
-  /** Whether the others have been told that it cannot be moved. */
+  /** Whether the others have been told that it cannot be moved, or not by those of a lower priority. */
   readonly isKnownFixed = this.bytes();
 
   // Its place in its corridor.
@@ -321,6 +321,11 @@ export class AgentTable extends Table {
   /** Whether it cannot be moved, and will not move by itself. */
   isFixed(row: number): boolean {
     return this.state[row] === HOLDING || this.maxSpeed[row] === 0 || this.isEmbedded[row] === 1;
+  }
+
+  /** Whether it has nowhere to go. */
+  isParked(row: number): boolean {
+    return !this.isUnderway(row) && this.state[row] !== STEERED && !this.errand[row];
   }
 
   /** Whether it has come up to those who cut it off, and stands as if idle until one of them goes. */

@@ -51,10 +51,12 @@ export class CrowdState {
   spareSearch = 0;
   /** The work that taking in the map's edits has cost before it. */
   editWork = 0;
-  /** The rows of those who cannot be moved, of those on links, and of those who took a link in this slice. */
+  /** The rows of those who cannot be moved by all, of those on links, and of those who took a link in this slice. */
   fixed: number[] = [];
   crossing: number[] = [];
   landed: number[] = [];
+  /** Of any agent in this step. */
+  lowestPriority = 0;
   reports: Report[] = [];
 
   constructor(finders: ReadonlyMap<string, Pathfinder>, settings: Required<CrowdOptions>) {
