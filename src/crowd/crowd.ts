@@ -73,7 +73,7 @@ export class Crowd implements Stateful {
     for (const [name, finder] of finders) this.watches.set(name, new MapWatch(finder));
     this.state = new CrowdState(finders, readCrowdOptions(options));
     this.state.leaders = this.parties = new Parties(this.state);
-    this.avoidance = new Avoidance(this.state.near, this.state.groups, this.state.salt);
+    this.avoidance = new Avoidance(this.state);
   }
 
   /** Continues a saved crowd exactly, given what its constructor took and the maps as they were. */

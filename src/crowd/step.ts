@@ -42,7 +42,7 @@ import { crossOn, enterLink } from './links.js';
 import { searchBudgetOf } from './options.js';
 import { noticePassage, noticeTangle } from './passages/noticing.js';
 import { isHeldBack, sortPassages } from './passages/sorting.js';
-import { ARRIVED, MOVING, NO_ROUTE, NONE, YIELDS } from './state/agent-table.js';
+import { type AgentTable, ARRIVED, MOVING, NO_ROUTE, NONE, YIELDS } from './state/agent-table.js';
 import type { CrowdState } from './state/crowd-state.js';
 import type { Request } from './state/records.js';
 
@@ -77,12 +77,11 @@ export function takeStock(crowd: CrowdState): number {
   let quickest = Infinity;
   crowd.fixed = [];
   crowd.crossing = [];
-  crowd.lowestPriority = Infinity;
-  for (let row = 0; row < agents.count; row++)
-    crowd.lowestPriority = Math.min(crowd.lowestPriority, agents.priority[row]);
+  let lowest = Infinity;
+  for (let row = 0; row < agents.count; row++) lowest = Math.min(lowest, agents.priority[row]);
   for (let row = 0; row < agents.count; row++) {
     const mobility = mobilityOf(agents, row);
-    const isFixed = (mobility === 0 || plugsPassage(crowd, row)) && !agents.crossing[row];
+    const isFixed = (mobility === 0 || plugsPassage(agents, row, lowest)) && !agents.crossing[row];
     agents.mobility[row] = mobility;
     if (mobility > 0) quickest = Math.min(quickest, agents.radius[row] / mobility);
     if (isFixed) crowd.fixed.push(row);
@@ -95,7 +94,7 @@ export function takeStock(crowd: CrowdState): number {
 }
 
 /** Whether it is parked in a passage and outranks some, who would have to turn their whole file back on meeting it. */
-function plugsPassage({ agents, lowestPriority }: CrowdState, row: number): boolean {
+function plugsPassage(agents: AgentTable, row: number, lowestPriority: number): boolean {
   return agents.priority[row] > lowestPriority && agents.isParked(row) && isBetweenWalls(agents, row, row);
 }
 
@@ -116,16 +115,26 @@ export function advance(crowd: CrowdState, avoidance: Avoidance, dt: number): vo
   crowd.editWork = 0;
   sortPassages(crowd);
   crowd.leaders?.step(dt);
-  // Those who come first get the spare work, so that is somebody else each time.
-  const first = mixBits(Math.round(crowd.time / dt)) % (count || 1);
+  const first = firstServed(crowd, dt);
   for (let row = first; row < count; row++) prepare(crowd, row, dt);
   for (let row = 0; row < first; row++) prepare(crowd, row, dt);
   if (crowd.landed.length > 0) near.index();
   crowd.leaders?.favourTargets();
-  avoidance.step(agents, dt);
+  avoidance.step(dt);
   crowd.spareWork = Math.max(crowd.spareWork, SPARE_WORK / 2 + count);
   for (let row = first; row < count; row++) review(crowd, row, dt);
   for (let row = 0; row < first; row++) review(crowd, row, dt);
+}
+
+/** Those who come first get the spare work, so that is somebody else each time. */
+function firstServed({ agents, time }: CrowdState, dt: number): number {
+  const lot = mixBits(Math.round(time / dt));
+  const anybody = lot % (agents.count || 1);
+  if (agents.count <= LARGE_CROWD || mixBits(lot) % 2 === 0) return anybody;
+  // A draw among all would hardly ever put the last of a batch before the rest of it.
+  const looking: number[] = [];
+  for (let row = 0; row < agents.count; row++) if (time >= agents.lookAt[row]) looking.push(row);
+  return looking.length > 0 ? looking[lot % looking.length] : anybody;
 }
 
 function receiverOf({ comer, caged }: Request) {

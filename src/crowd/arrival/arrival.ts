@@ -60,19 +60,6 @@ export function limitByRange(agents: AgentTable, row: number, planes: HalfPlanes
   planes.add(inX * cosine + inY * sine, inY * cosine - inX * sine, least);
 }
 
-/** One who is in range loses nothing by moving up, so at the rim it does not outrank those whom it would keep out. */
-export function priorityInRange({ agents, near }: CrowdState, row: number): number {
-  const [query, reach] = [agents.query[row], SLACK * agents.radius[row]];
-  let least = agents.priority[row];
-  if (!query?.range || agents.distanceTo(row, query.targets[0]) < query.range - reach || !isInRange(agents, row))
-    return least;
-  for (const other of near.around(row, agents.place(row), reach)) {
-    if (agents.priority[other] < least && sharesGoal(agents, row, other) && !isInRange(agents, other))
-      least = agents.priority[other];
-  }
-  return least;
-}
-
 /** Whether it has arrived, but not at its goal. */
 export function isSettledShort(agents: AgentTable, row: number): boolean {
   return agents.state[row] === ARRIVED && agents.isShort[row] === 1 && !isInRange(agents, row);
@@ -170,7 +157,7 @@ export function settleIfCrowdedOut(crowd: CrowdState, row: number, corridor: Cor
   }
 }
 
-/** One who is cut off by those of its own gathering, as by some of a higher priority, has come as near as it can. */
+/** One who is cut off by those of its own gathering, as by a hostile group, has come as near as it can. */
 export function isShutOut({ agents, near }: CrowdState, row: number): boolean {
   const hasSettled = (other?: number) =>
     other !== undefined && agents.state[other] === ARRIVED && sharesGoal(agents, row, other);

@@ -1,7 +1,7 @@
 // Where agents are bound by their own orders, and who is bound for the same place.
 import { type Bounds, distance, distanceToBounds, type Point } from '../../core/point.js';
 import type { Query } from '../../path/query.js';
-import { type AgentTable, NO_ROUTE } from '../state/agent-table.js';
+import { type AgentTable, ARRIVED, NO_ROUTE, NONE } from '../state/agent-table.js';
 
 /** Whether two were sent to places so close together that they cannot both stand there, and the other can get there. */
 export function sharesGoal(agents: AgentTable, row: number, other: number): boolean {
@@ -10,6 +10,12 @@ export function sharesGoal(agents: AgentTable, row: number, other: number): bool
     return false;
   const [from, to] = [goalOf(agents, row, own), goalOf(agents, other, its)];
   return isWithin(from, to, agents.radius[row] + agents.radius[other] + Math.min(own.range, its.range));
+}
+
+/** Whether one has no point of its own in the other's gathering. It then moves up whatever its priority, or it would wall in free room. */
+export function movesUpFor(agents: AgentTable, row: number, comer: number): boolean {
+  if (agents.state[row] !== ARRIVED || agents.comer[row] !== NONE || agents.errand[row]) return false;
+  return (agents.isShort[row] === 1 || Boolean(agents.query[row]?.range)) && sharesGoal(agents, comer, row);
 }
 
 /** Where an agent's own order ends, whatever errand it is on. Undefined if it has none, or cannot get there. */

@@ -1,6 +1,7 @@
 // Those who are sent to within a range of one target share out the room there. Each keeps a spot for itself, on rings that
 // pack as many as will fit. The first to come go as deep as is needed to leave room for all who follow.
 import { asin, atan2, cos, sin } from '../../core/maths.js';
+import { append } from '../../core/multimap.js';
 import { distance, type Point } from '../../core/point.js';
 import type { Disc } from '../../path/contract.js';
 import { makePath } from '../../path/path.js';
@@ -22,6 +23,8 @@ const NOTICE_SHORT = 6;
 /** Of a wide range, an agent considers so many rings, and so many spots of each on its own side. */
 const MOST_RINGS = 12;
 const MOST_ON_RING = 48;
+/** Where the rings are full, it looks for a gap beside so many of the nearest. */
+const MOST_BESIDE = 96;
 /** A factor on two radii, which leaves a little air between neighbours. */
 const SPACING = 1.03;
 /** How many spots a way is sought to at once. */
@@ -33,13 +36,16 @@ const WASTE = 1.2;
 /** The cosine of the angle within which others come from the same side. */
 const SAME_SIDE = 0.7;
 const RETRY_SECONDS = 1;
+/** Those who found no room look again so often between them, which leaves spare work for the rest of the crowd. */
+const SEEKS_A_SECOND = 8;
 /** How long one tries in vain to get to its spot, if it is in range already and if it is at the rim. */
 const SPOT_SECONDS = 1.5;
 const BARRED_SECONDS = 3;
 /** In seconds of walking: how near the rim one who has no spot stops, so as not to take another's. */
 const STOP_SECONDS = 0.25;
-/** The work that a question to the map counts as, and a test of a spot against a claim. */
+/** The work that a question to the map counts as, placing a body or a spot among the claims, and a glance at a body. */
 const WORK_PER_CHECK = 3;
+const WORK_PER_BODY = 2;
 const WORK_PER_TEST = 0.03;
 
 /** Keeps an agent heading for a free spot in its range. False if it has none, and gathers as round a point. */
@@ -71,11 +77,23 @@ export function shareRange(crowd: CrowdState, row: number, corridor: Corridor, q
     if (crowd.spareWork <= 0) return true;
     agents.hasSpot[row] = +takeSpot(crowd, row, corridor, query);
     if (agents.hasSpot[row]) return true;
-    agents.seekAt[row] = time + RETRY_SECONDS;
+    agents.seekAt[row] = time + Math.max(RETRY_SECONDS, countLeftOut(crowd, query) / SEEKS_A_SECOND);
   }
   const isAtRim = toRim < 2 * radius + agents.mobility[row] * STOP_SECONDS;
   if (isNear && isAtRim && !agents.isShort[row]) settle(crowd, row, corridor);
   return false;
+}
+
+/** How many have settled short of a range. */
+function countLeftOut(crowd: CrowdState, { targets: [target], range }: Query): number {
+  const { agents } = crowd;
+  crowd.spareWork -= WORK_PER_TEST * agents.count;
+  let count = 0;
+  for (let row = 0; row < agents.count; row++) {
+    const its = agents.isShort[row] ? agents.query[row] : undefined;
+    if (its?.range && distance(its.targets[0], target) < range) count++;
+  }
+  return count;
 }
 
 /** One who stopped between two spots takes up both. It moves to one of them if somebody beside it has found no room. */
@@ -101,7 +119,8 @@ function takeSpot(crowd: CrowdState, row: number, corridor: Corridor, { targets:
   const bodies = standing.map((other) => blockerOf(agents, other));
   const kept = others.filter((other) => agents.hasSpot[other]).map((other) => spotOf(agents, other));
   const claims = [...kept, ...bodies].filter((claim) => distance(claim.center, target) < range + radius + claim.radius);
-  const isClear = (spot: Point) => claims.every((claim) => distance(spot, claim.center) >= claim.radius + radius);
+  crowd.spareWork -= WORK_PER_BODY * others.length;
+  const isClear = clearOf(claims, radius);
   const demand = agents.isUnderway(row) ? demandFor(crowd, row, target) : 1;
   const onRim = claims.find(({ center }) => distance(center, target) > range - radius)?.center;
   const isEndFree = !agents.isShort[row] && isInRange(agents, row, end) && isClear(end);
@@ -112,7 +131,7 @@ function takeSpot(crowd: CrowdState, row: number, corridor: Corridor, { targets:
   const rim = Math.sqrt(Math.max(0, range * range - rise * rise)) - (SPACING - 1) * radius;
   const place = agents.place(row);
   const usable = (spots: readonly Point[]) => {
-    crowd.spareWork -= WORK_PER_TEST * spots.length * claims.length;
+    crowd.spareWork -= WORK_PER_BODY * spots.length;
     const found: Point[] = [];
     for (const spot of spots.filter(isClear).sort((a, b) => distance(place, a) - distance(place, b))) {
       if (found.length >= demand + MOST_TRIED) break;
@@ -127,7 +146,12 @@ function takeSpot(crowd: CrowdState, row: number, corridor: Corridor, { targets:
   );
   const start = onRim ? angleOf(center, onRim) : 0;
   let free = usable(rings.flatMap((reach, ring) => ringSpots(center, reach, radius, ring === 0 ? start : 0, end)));
-  if (free.length === 0) free = usable(claims.flatMap((claim) => spotsBeside(claim, center, rim, radius)));
+  if (free.length === 0) {
+    const nearest = claims
+      .toSorted((a, b) => distance(place, a.center) - distance(place, b.center))
+      .slice(0, MOST_BESIDE);
+    free = usable(nearest.flatMap((claim) => spotsBeside(claim, center, rim, radius)));
+  }
   const needed = free.slice(0, Math.ceil(demand));
   const choices = needed.length > 1 ? [needed.slice(-1), free] : [free];
 
@@ -150,6 +174,24 @@ function takeSpot(crowd: CrowdState, row: number, corridor: Corridor, { targets:
     }
   }
   return isEndFree;
+}
+
+/** Tells whether a body at a spot keeps clear of some claims, looking only at those in the square round it. */
+function clearOf(claims: readonly Disc[], radius: number): (spot: Point) => boolean {
+  const side = 4 * (radius + claims.reduce((sum, claim) => sum + claim.radius / claims.length, 0));
+  const keyOf = (column: number, line: number) => (column << 16) ^ line;
+  const bySquare = new Map<number, Disc[]>();
+  for (const claim of claims) {
+    const [{ x, y }, reach] = [claim.center, claim.radius + radius];
+    for (let column = Math.floor((x - reach) / side); column * side <= x + reach; column++) {
+      for (let line = Math.floor((y - reach) / side); line * side <= y + reach; line++)
+        append(bySquare, keyOf(column, line), claim);
+    }
+  }
+  return (spot) =>
+    !bySquare
+      .get(keyOf(Math.floor(spot.x / side), Math.floor(spot.y / side)))
+      ?.some((claim) => distance(spot, claim.center) < claim.radius + radius);
 }
 
 /** How many spots of its own size those need who come to the same target from its side and have none, itself included. */

@@ -8,6 +8,7 @@
 
 import type { Neighbours } from '../neighbours/neighbours.js';
 import { type AgentTable, YIELDS } from '../state/agent-table.js';
+import type { CrowdState } from '../state/crowd-state.js';
 import type { Groups } from '../state/groups.js';
 import { Choices, DECIDED, UNDECIDED } from './choices.js';
 import { HalfPlanes } from './half-planes.js';
@@ -25,6 +26,7 @@ const TOUCH = 1 + 1e-9;
 
 /** Moves bodies as nearly as they desire as the map and other bodies allow. It keeps nothing between steps. */
 export class Avoidance {
+  private readonly agents: AgentTable;
   private readonly near: Neighbours;
   private readonly groups: Groups;
   private readonly salt: number;
@@ -33,25 +35,26 @@ export class Avoidance {
   private rightOfWay: RightOfWay;
   private dt = 0;
 
-  constructor(near: Neighbours, groups: Groups, salt: number) {
+  constructor({ agents, near, groups, salt }: CrowdState) {
+    this.agents = agents;
     this.near = near;
     this.groups = groups;
     this.salt = salt;
-    this.choices = new Choices(0, groups);
+    this.choices = new Choices(0, agents, groups);
     this.rightOfWay = new RightOfWay(near, this.choices);
   }
 
   /** Sets the places, velocities and contacts of the agents, whom the neighbours must have indexed. */
-  step(agents: AgentTable, dt: number): void {
-    const { near } = this;
+  step(dt: number): void {
+    const { agents, near } = this;
     const { count, slots, mobility } = near;
     this.dt = dt;
     if (count > this.choices.turn.length) {
-      this.choices = new Choices(2 * count, this.groups);
+      this.choices = new Choices(2 * count, agents, this.groups);
       this.rightOfWay = new RightOfWay(near, this.choices);
     }
     const { choices } = this;
-    choices.load(agents, slots, dt);
+    choices.load(slots, dt);
     near.link(dt);
     partPiles(near, choices, agents.id, this.salt);
     this.rightOfWay.settle(this.chooseInTurn);

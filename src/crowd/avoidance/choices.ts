@@ -1,4 +1,5 @@
 import { limitByRange } from '../arrival/arrival.js';
+import { movesUpFor } from '../arrival/destinations.js';
 import { type AgentTable, ARRIVED, NONE } from '../state/agent-table.js';
 import type { Groups } from '../state/groups.js';
 import { limitByBorders } from './borders.js';
@@ -32,10 +33,14 @@ export class Choices {
   readonly limitsTo: Int32Array;
   /** Whether anybody has a priority or a group. */
   hasRules = false;
+  private readonly rows: Int32Array;
+  private readonly agents: AgentTable;
   private readonly groups: Groups;
 
-  constructor(capacity: number, groups: Groups) {
+  constructor(capacity: number, agents: AgentTable, groups: Groups) {
+    this.agents = agents;
     this.groups = groups;
+    this.rows = new Int32Array(capacity);
     this.desiredX = new Float64Array(capacity);
     this.desiredY = new Float64Array(capacity);
     this.expectedX = new Float64Array(capacity);
@@ -53,8 +58,8 @@ export class Choices {
     this.limitsTo = new Int32Array(capacity);
   }
 
-  load(agents: AgentTable, slots: Int32Array, dt: number): void {
-    const { mapLimits } = this;
+  load(slots: Int32Array, dt: number): void {
+    const { agents, mapLimits } = this;
     mapLimits.clear();
     this.hasRules = false;
     for (let row = 0; row < agents.count; row++)
@@ -72,6 +77,7 @@ export class Choices {
       this.rank[slot] = isFixed ? Infinity : agents.rank[row];
       this.turn[slot] = isFixed ? DECIDED : UNDECIDED;
       if (this.hasRules) {
+        this.rows[slot] = row;
         this.precedence[slot] = agents.precedence[row];
         this.group[slot] = agents.groupNumber[row];
       }
@@ -90,9 +96,9 @@ export class Choices {
   /** Whether one body makes way when another asks it to. */
   givesWay(slot: number, comer: number): boolean {
     const { precedence, group } = this;
-    return (
-      !this.hasRules || (precedence[slot] <= precedence[comer] && !this.groups.areHostile(group[slot], group[comer]))
-    );
+    if (!this.hasRules) return true;
+    if (this.groups.areHostile(group[slot], group[comer])) return false;
+    return precedence[slot] <= precedence[comer] || movesUpFor(this.agents, this.rows[slot], this.rows[comer]);
   }
 
   /** Whether a body keeps its course whatever another does: it outranks that one, or stands its ground against it. */

@@ -2,7 +2,7 @@
 // one who must give way walks ahead of the comer, along the comer's own corridor, to the first place where it can wait.
 import { distance, type Point } from '../../core/point.js';
 import { nearestOnSegment } from '../../core/segment.js';
-import { isInRange, priorityInRange } from '../arrival/arrival.js';
+import { isInRange } from '../arrival/arrival.js';
 import { pointAlong, pointsAhead, roomAt } from '../corridor/following.js';
 import { hasRoomAt, standingRoom } from '../ground.js';
 import { type AgentTable, ARRIVED, NONE, STEERED } from '../state/agent-table.js';
@@ -39,8 +39,7 @@ interface Way {
 }
 
 /** Sets the priority and the place in line with which an agent acts in this slice. */
-export function takePlaceInLine(crowd: CrowdState, row: number): void {
-  const { agents, time } = crowd;
+export function takePlaceInLine({ agents, time }: CrowdState, row: number): void {
   const comer = agents.comer[row] === NONE ? undefined : agents.rowOf(agents.comer[row]);
   if (comer !== undefined) {
     agents.precedence[row] = agents.precedence[comer];
@@ -50,8 +49,7 @@ export function takePlaceInLine(crowd: CrowdState, row: number): void {
   // One who stands aside must not be shoved back by the comer, or by those like it.
   const guest = agents.errand[row]?.isAside ? agents.rowOf(agents.errandFor(row)) : undefined;
   const priority = guest === undefined ? agents.priority[row] : agents.priority[guest] + NEXT_IN_LINE;
-  const mayBarOthers = priority > crowd.lowestPriority && agents.state[row] === ARRIVED && guest === undefined;
-  agents.precedence[row] = mayBarOthers ? priorityInRange(crowd, row) : priority;
+  agents.precedence[row] = priority;
   if (priority !== 0 && agents.isUnderway(row) && agents.contacts[row] !== 0) {
     if (time - agents.gainedAt[row] > LAPSE_SECONDS) agents.precedence[row] = 0;
   }

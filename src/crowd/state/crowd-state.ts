@@ -1,6 +1,7 @@
 import { Random } from '../../core/random.js';
 import type { Pathfinder } from '../../path/contract.js';
 import { pickNamed } from '../../path/named-pathfinders.js';
+import { movesUpFor } from '../arrival/destinations.js';
 import { Searches } from '../corridor/searches.js';
 import { setRadius } from '../ground.js';
 import { Neighbours } from '../neighbours/neighbours.js';
@@ -55,8 +56,6 @@ export class CrowdState {
   fixed: number[] = [];
   crossing: number[] = [];
   landed: number[] = [];
-  /** Of any agent in this step. */
-  lowestPriority = 0;
   reports: Report[] = [];
 
   constructor(finders: ReadonlyMap<string, Pathfinder>, settings: Required<CrowdOptions>) {
@@ -95,8 +94,8 @@ export class CrowdState {
   /** Whether one agent makes way when another asks it to. */
   givesWay(row: number, comer: number): boolean {
     const { agents } = this;
-    if (agents.mobility[row] === 0 || agents.precedence[row] > agents.precedence[comer]) return false;
-    if (agents.isCagedFor(row, comer)) return false;
+    if (agents.mobility[row] === 0 || agents.isCagedFor(row, comer)) return false;
+    if (agents.precedence[row] > agents.precedence[comer] && !movesUpFor(agents, row, comer)) return false;
     return !this.groups.areHostile(agents.groupNumber[row], agents.groupNumber[comer]);
   }
 }
