@@ -17,9 +17,8 @@ import type { CrowdState } from '../state/crowd-state.js';
 import type { Blocker } from '../state/records.js';
 import { endOf, isInRange, settle, takersOfEnd } from './arrival.js';
 
-/** In radii: from how far an agent chooses its spot, and one who settled short looks for one. */
+/** In radii: from how far an agent chooses its spot. */
 const NOTICE = 20;
-const NOTICE_SHORT = 6;
 /** Of a wide range, an agent considers so many rings, and so many spots of each on its own side. */
 const MOST_RINGS = 12;
 const MOST_ON_RING = 48;
@@ -38,9 +37,9 @@ const SAME_SIDE = 0.7;
 const RETRY_SECONDS = 1;
 /** Those who found no room look again so often between them, which leaves spare work for the rest of the crowd. */
 const SEEKS_A_SECOND = 8;
-/** How long one tries in vain to get to its spot, if it is in range already and if it is at the rim. */
+/** How long one tries in vain to get to its spot, if it is in range already and if it is kept out. */
 const SPOT_SECONDS = 1.5;
-const BARRED_SECONDS = 3;
+const BARRED_SECONDS = 6;
 /** In seconds of walking: how near the rim one who has no spot stops, so as not to take another's. */
 const STOP_SECONDS = 0.25;
 /** The work that a question to the map counts as, placing a body or a spot among the claims, and a glance at a body. */
@@ -61,8 +60,8 @@ export function shareRange(crowd: CrowdState, row: number, corridor: Corridor, q
     return true;
   }
   const toRim = agents.distanceTo(row, query.targets[0]) - query.range;
-  // Some who do not give way may have settled in its way since it chose its spot.
-  const isBarred = isUnderway && toRim < NOTICE_SHORT * radius && time - agents.gainedAt[row] > BARRED_SECONDS;
+  // Others may have settled in its way since it chose its spot.
+  const isBarred = isUnderway && toRim < NOTICE * radius && time - agents.gainedAt[row] > BARRED_SECONDS;
   if (agents.hasSpot[row] && isBarred) {
     if (++agents.pushes[row] > MOST_PUSHES) {
       settle(crowd, row, corridor);
@@ -70,9 +69,8 @@ export function shareRange(crowd: CrowdState, row: number, corridor: Corridor, q
     }
   } else if (agents.hasSpot[row] && takersOfEnd(crowd, row, corridor).length === 0) return true;
   agents.hasSpot[row] = 0;
-  const isNear = isUnderway
-    ? agents.lengthLeft(row) <= NOTICE * radius || (toRim <= NOTICE * radius && corridor.last === agents.next[row])
-    : toRim <= NOTICE_SHORT * radius;
+  const isAtHand = toRim <= NOTICE * radius && (!isUnderway || corridor.last === agents.next[row]);
+  const isNear = isAtHand || (isUnderway && agents.lengthLeft(row) <= NOTICE * radius);
   if (isNear && time >= agents.seekAt[row]) {
     if (crowd.spareWork <= 0) return true;
     agents.hasSpot[row] = +takeSpot(crowd, row, corridor, query);
