@@ -8,7 +8,7 @@ const PINNED = {
 
   routesOnGraph: '93142e28',
 
-  crowdOnMesh: '9791dd01',
+  crowdOnMesh: '7c7d8f54',
 
   skirmish: 'a2c346cf',
 };
