@@ -70,14 +70,14 @@ test.each([
   ['in the open', [4, 4]],
   ['in a corner', [0.8, 0.8]],
 ])('bodies that are slow to turn do not circle a goal that they share %s', (_, goal) => {
-  for (let seed = 1; seed <= 12; seed++) {
+  for (let seed = 1; seed <= 90; seed++) {
     const random = new Random(seed);
     const { crowd } = onGrid(Array(8).fill('........'), { seed });
     for (let i = 0; i < 2 + (seed % 4); i++) {
       const body = { radius: random.range(0.25, 0.45), maxSpeed: 3, maxAcceleration: random.range(4, 8) };
       walker(crowd, [1.5 + 1.2 * i, random.range(6, 7.5)], goal, body);
     }
-    run(crowd, 12);
+    run(crowd, 9);
     expect(statesOf(crowd), `seed ${seed}`).toEqual(['arrived']);
   }
 });
