@@ -46,15 +46,20 @@ export function judge(crowd: CrowdState, row: number, corridor: Corridor, dt: nu
 }
 
 /** Takes what is left in radii. Two who want one point can keep each other off it, so then it is enough to cover it. */
-function isNearEnough({ agents, near, time }: CrowdState, row: number, { end }: Corridor, left: number): boolean {
+function isNearEnough(crowd: CrowdState, row: number, corridor: Corridor, left: number): boolean {
+  const { agents } = crowd;
   if (left <= ON_POINT) return true;
   if (left >= NEAR_POINT || !isHeldUp(agents, row) || agents.hasSpot[row]) return false;
-  if (left <= NEAR_POINT / 2) return true;
-  const isRival = (other: number) => {
+  return (
+    left <= NEAR_POINT / 2 || (crowd.time - agents.gainedAt[row] > RIVALRY_SECONDS && hasRival(crowd, row, corridor))
+  );
+}
+
+function hasRival({ agents, near }: CrowdState, row: number, { end }: Corridor): boolean {
+  return near.around(row, end, 0).some((other) => {
     const its = agents.corridor[other]?.end;
     return its !== undefined && agents.isUnderway(other) && isWithin(its, end, agents.radius[row]);
-  };
-  return time - agents.gainedAt[row] > RIVALRY_SECONDS && near.around(row, end, 0).some(isRival);
+  });
 }
 
 /** For one who is cut off: whether those who closed its way have gone, or may yet let it by. */
