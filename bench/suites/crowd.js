@@ -132,7 +132,7 @@ function worstStepTable(data, quick) {
       return time(() => crowd.step(1 / 60));
     });
   };
-  const busy = stepTimes(Array.from({ length: quick ? 3 : 4 }, play));
+  const busy = stepTimes(Array.from({ length: quick ? 3 : 8 }, play));
 
   const playFarEdits = () => {
     const { crowd, grid, order } = army(map, 1000);
@@ -143,7 +143,7 @@ function worstStepTable(data, quick) {
       return time(() => crowd.step(1 / 60));
     });
   };
-  const calm = stepTimes(Array.from({ length: quick ? 2 : 4 }, playFarEdits));
+  const calm = stepTimes(Array.from({ length: quick ? 2 : 8 }, playFarEdits));
   const [edited, usual] = [true, false].map((isEdited) => calm.filter((_, frame) => (frame % 10 === 0) === isEdited));
   const median = (times) => percentile(times, 0.5);
   const row = (name, step, usual) => [name, figure(step), figure(usual), `${figure(step / usual)}×`];
