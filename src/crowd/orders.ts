@@ -30,6 +30,7 @@ export function stop({ agents, searches }: CrowdState, row: number): void {
   agents.hasSpot[row] = 0;
   agents.seekAt[row] = 0;
   agents.pushes[row] = 0;
+  agents.isHemmedIn[row] = 0;
   agents.awaitsTurn[row] = 0;
   agents.isCutOff[row] = 0;
   agents.errand[row] = undefined;
@@ -139,6 +140,7 @@ export function send(crowd: CrowdState, row: number, query: Query): number {
     restartProgress(crowd, row);
     agents.blockers[row] = undefined;
     agents.seekAt[row] = 0;
+    agents.isHemmedIn[row] = 0;
     agents.leftAtAsk[row] = Infinity;
   }
   if (isRepeat && agents.corridor[row]) {

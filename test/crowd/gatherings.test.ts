@@ -55,6 +55,21 @@ test('a senior in a range is not shoved by a junior who only passes through', ()
   expect([junior.state, senior.position]).toEqual(['arrived', place]);
 });
 
+test.each([
+  ['in a range make way for', (place) => ({ near: place, range: 3 }), 'arrived'],
+  ['on points of their own stand firm against', (place) => place, 'stuck'],
+])('seniors %s a junior whom they ring in', (_, goalAt, end) => {
+  const crowd = new Crowd(yard());
+  for (let i = 0; i < 9; i++) {
+    const angle = (2 * Math.PI * i) / 9;
+    const senior = walker(crowd, [Math.cos(angle), Math.sin(angle)], undefined, { priority: 1 });
+    senior.moveTo(goalAt(senior.position));
+  }
+  run(crowd, 5);
+  walker(crowd, [0, 0], [10, 0]);
+  expect(typesOf(run(crowd, 40).events)).toEqual([end]);
+});
+
 test('a large crowd at a range that is too small comes to rest, and goes on alike when it is restored', () => {
   const { crowd, finder } = gather(1, 600, { near: CENTER, range: 7 }, ranks);
   crowd.step(6);

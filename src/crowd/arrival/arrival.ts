@@ -219,6 +219,7 @@ export function arrive(crowd: CrowdState, row: number, corridor: Corridor): void
   restartProgress(crowd, row);
   agents.blockers[row] = undefined;
   agents.isCutOff[row] = 0;
+  agents.isHemmedIn[row] = 0;
   if (corridor.shortfall) giveUp(crowd, row, corridor.shortfall);
   else if (agents.state[row] !== ARRIVED) {
     agents.state[row] = ARRIVED;

@@ -12,10 +12,15 @@ export function sharesGoal(agents: AgentTable, row: number, other: number): bool
   return isWithin(from, to, agents.radius[row] + agents.radius[other] + Math.min(own.range, its.range));
 }
 
-/** Whether one has no point of its own in the other's gathering. It then moves up whatever its priority, or it would wall in free room. */
-export function movesUpFor(agents: AgentTable, row: number, comer: number): boolean {
+/** Whether it has arrived in a range or settled short, so that one place serves it as well as the next. */
+export function hasNoOwnPoint(agents: AgentTable, row: number): boolean {
   if (agents.state[row] !== ARRIVED || agents.comer[row] !== NONE || agents.errand[row]) return false;
-  return (agents.isShort[row] === 1 || Boolean(agents.query[row]?.range)) && sharesGoal(agents, comer, row);
+  return agents.isShort[row] === 1 || Boolean(agents.query[row]?.range);
+}
+
+/** Whether one makes way whatever its priority, since it would wall in its gathering's free room, or the comer. */
+export function movesUpFor(agents: AgentTable, row: number, comer: number): boolean {
+  return hasNoOwnPoint(agents, row) && (agents.isHemmedIn[comer] === 1 || sharesGoal(agents, comer, row));
 }
 
 /** Where an agent's own order ends, whatever errand it is on. Undefined if it has none, or cannot get there. */

@@ -1,19 +1,22 @@
 // After each move: whether an agent has arrived, is stuck, or should give up getting back to its place.
 import { awaitTurnAtCage } from '../avoidance/clearing-cages.js';
 import { goBack, MOST_RETURNS } from '../avoidance/making-room.js';
-import { isHeldUp, recordGain } from '../avoidance/progress.js';
+import { isHeldUp, recordGain, restartProgress } from '../avoidance/progress.js';
 import { asksOnceMore } from '../avoidance/standing-aside.js';
 import { watchBlockers } from '../corridor/blockers.js';
 import type { Corridor } from '../corridor/corridor.js';
+import { plan } from '../corridor/routing.js';
 import { noticeTangle } from '../passages/noticing.js';
 import { MOVING, NONE, PRESSES, STUCK, YIELDS } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import { arrive, comesBack, isHome, settle } from './arrival.js';
-import { isWithin, sharesGoal } from './destinations.js';
+import { hasNoOwnPoint, isWithin, sharesGoal } from './destinations.js';
 
 /** In radii: on a point, and near enough to it. */
 export const ON_POINT = 1e-3;
 export const NEAR_POINT = 1;
+/** In radii: how near those stand who hem one in. */
+const HEMMED = 8;
 /** How long two push each other over one point. */
 const RIVALRY_SECONDS = 1;
 /** How long one who has arrived tries in vain to get back to its goal, or to where it settled short of that. */
@@ -70,7 +73,23 @@ function expectsOpening(crowd: CrowdState, row: number): boolean {
   return awaitTurnAtCage(crowd, row) || asksOnceMore(crowd, row);
 }
 
+/** One whom the seniors of a gathering keep from its way tries again, and they make way. Says whether it does. */
+function asksSeniors(crowd: CrowdState, row: number): boolean {
+  const { agents, near } = crowd;
+  const couldMoveUp = (other: number) =>
+    agents.precedence[other] > agents.precedence[row] && hasNoOwnPoint(agents, other);
+  if (agents.isHemmedIn[row] || !near.around(row, agents.place(row), HEMMED * agents.radius[row]).some(couldMoveUp))
+    return false;
+  agents.isHemmedIn[row] = 1;
+  agents.isCutOff[row] = agents.awaitsTurn[row] = 0;
+  agents.blockers[row] = undefined;
+  restartProgress(crowd, row);
+  plan(crowd, row);
+  return true;
+}
+
 function reportStuck(crowd: CrowdState, row: number): void {
+  if (crowd.agents.state[row] !== STUCK && asksSeniors(crowd, row)) return;
   if (crowd.agents.state[row] !== STUCK) crowd.report(row, 'stuck');
   crowd.agents.state[row] = STUCK;
 }

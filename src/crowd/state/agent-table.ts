@@ -129,6 +129,8 @@ export class AgentTable extends Table {
   readonly seekAt = this.numbers();
   /** How often it has pushed into that range after settling short. */
   readonly pushes = this.bytes(0xff);
+  /** Whether it was about to be stuck among some who outrank it and have no point of their own. */
+  readonly isHemmedIn = this.bytes();
   /** Whether it has been pushed off its line since it last looked. */
   readonly hasStrayed = this.bytes();
   /** Whether it searches because others have driven it back, so that the way back is no new ground. */
