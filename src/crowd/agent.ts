@@ -223,7 +223,7 @@ export class Agent implements Stateful {
     stop(this.crowd, this.row);
   }
 
-  /** Searches again for its goal at once. The order and its number stay. */
+  /** Searches again for its goal, at once unless it is busy getting past others. The order and its number stay. */
   replan(): void {
     replan(this.crowd, this.presentRow('replan() was called'));
   }

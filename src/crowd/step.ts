@@ -77,6 +77,7 @@ export function takeStock(crowd: CrowdState): number {
   let quickest = Infinity;
   crowd.fixed = [];
   crowd.crossing = [];
+  let widest = 0;
   let lowest = Infinity;
   for (let row = 0; row < agents.count; row++) lowest = Math.min(lowest, agents.priority[row]);
   for (let row = 0; row < agents.count; row++) {
@@ -88,7 +89,9 @@ export function takeStock(crowd: CrowdState): number {
     else if (mobility === 0) crowd.crossing.push(row);
     if (isFixed && !agents.isKnownFixed[row]) newlyFixed.push(row);
     agents.isKnownFixed[row] = +isFixed;
+    if (agents.radius[row] > widest && (agents.isStanding(row) || agents.errand[row])) widest = agents.radius[row];
   }
+  crowd.widestStanding = widest;
   if (newlyFixed.length > 0) noticeFixed(crowd, newlyFixed);
   return quickest;
 }

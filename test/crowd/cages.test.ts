@@ -8,17 +8,13 @@ import { DT, onGrid, run, walker } from './scenes.js';
 const FIRST = Number(process.env.WAYWISE_SEED ?? 1);
 const SEEDS = Array.from({ length: Math.ceil(6 * Number(process.env.WAYWISE_RUNS ?? 1)) }, (_, i) => FIRST + i);
 /** In these, pushing alone wedges the giant in a door, or a walker in a corner behind it. */
-const TIGHT = [12, 13, 29, 36, 66, 77, 106, 239, 312, 510, 714, 1206, 1459, 2522, 3169, 5110, 6666, 6864];
+const TIGHT = [12, 13, 29, 36, 66, 77, 106, 239, 312, 510, 714, 1206, 1416, 1459, 2522, 3169, 5110, 6666, 6864];
 
 test.each([...SEEDS, ...TIGHT])('whoever fits past a caged giant arrives, and the others say so (%i)', (seed) => {
   for (const { agent, fits, events } of cage(seed).outcomes) {
     if (fits) expect(events, `agent ${agent.id}`).toEqual(['arrived']);
     else expect(['stuck', 'arrived'], `agent ${agent.id}`).toContain(agent.state);
   }
-});
-
-test('those who wedge each other into the corners round a giant do not try for ever', () => {
-  for (const { agent } of cage(1416, { seconds: 180 }).outcomes) expect(['stuck', 'arrived']).toContain(agent.state);
 });
 
 /** The giant leaves a gap of 0.6 at most. */

@@ -6,6 +6,7 @@ import { DT, onGrid, run, walker } from './scenes.js';
 
 test.each([
   [1, 24],
+  [21, 60],
   [66, 60],
 ])('with an edit in every frame, all who fit get past the tanks in their garages (%i)', (seed, count) => {
   for (const { agent, fits, events } of depot(seed, { count }).outcomes) {

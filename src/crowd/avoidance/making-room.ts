@@ -133,7 +133,7 @@ export function startErrand(crowd: CrowdState, row: number, request: Request, pa
   suspendOrder(crowd, row, { comer: agents.id[comer], passedAt, isAside });
   agents.query[row] = readQuery(agents.place(row), corridor.end, {});
   adopt(crowd, row, corridor);
-  agents.heldSince[row] = time - 1;
+  agents.heldSince[row] = Math.max(0, time - 1);
   agents.heldSince[comer] = time;
   agents.vainAsides[comer] += +isAside;
   stopGivingWay(agents, comer);

@@ -3,7 +3,8 @@
 import type { Point } from '../../core/point.js';
 import type { PathResult } from '../../path/contract.js';
 import { isWithin } from '../arrival/destinations.js';
-import { blockerOf, brushes, RETRY_SECONDS } from '../corridor/blockers.js';
+import { blockerOf, brushes, inTheWay, LOOK_AHEAD, RETRY_SECONDS } from '../corridor/blockers.js';
+import type { Corridor } from '../corridor/corridor.js';
 import { pointsAhead, runsInto } from '../corridor/following.js';
 import { receive, searchRound } from '../corridor/routing.js';
 import { yields } from '../passages/members.js';
@@ -12,11 +13,13 @@ import type { CrowdState } from '../state/crowd-state.js';
 import type { Blocker, Request } from '../state/records.js';
 import { cageOf, reaches, spotsOn } from './cage.js';
 import { clearCage, isBeingCleared, walkersIn } from './clearing-cages.js';
-import { distanceToLine } from './giving-way.js';
+import { distanceToLine, isBetweenWalls } from './giving-way.js';
 import { ASIDE_SECONDS, seekRoom, startErrand } from './making-room.js';
 
 /** In the caged one's radii: what a way past it may add. */
 const SLACK = 8;
+/** One who is so many times as wide as a comer is asked before it is shoved. */
+const WIDER = 1.4;
 /** A body is swept along by one that comes within this share of their radii. One on its way out takes a nudge. */
 const SWEPT = 0.97;
 const NUDGED = 0.85;
@@ -30,6 +33,17 @@ export function receiveRoom(crowd: CrowdState, row: number, request: Request, re
   const comer = crowd.agents.rowOf(request.comer ?? NONE);
   if (result.status === 'found') startErrand(crowd, row, request, result.path);
   else if (comer !== undefined && request.purpose === 'room') askToStandAside(crowd, row, comer);
+}
+
+/** One who shoved its way into a cage might not get out again, so it asks on sight of the body there. Says whether it does. */
+export function asksBeforeCage(crowd: CrowdState, comer: number, corridor: Corridor): boolean {
+  const { agents } = crowd;
+  const wide = WIDER * agents.radius[comer];
+  if (crowd.widestStanding <= wide || agents.isCutOff[comer] || agents.errand[comer]) return false;
+  const isKnown = (row: number) => agents.blockers[comer]?.some(({ id }) => id === agents.id[row]);
+  const mayBeCaged = (row: number) => agents.radius[row] > wide && !isKnown(row) && isBetweenWalls(agents, row, comer);
+  const ahead = inTheWay(crowd, comer, corridor, LOOK_AHEAD * agents.radius[comer], mayBeCaged);
+  return ahead.some((row) => askToStandAside(crowd, row, comer));
 }
 
 /** Has a comer look for a way past an agent. False if that one is not caged, or this is not the time. */

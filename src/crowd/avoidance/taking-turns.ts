@@ -57,6 +57,17 @@ export function mindGates(crowd: CrowdState, row: number, corridor: Corridor): v
   }
   const { gate, length, hasTurn, isInside } = approach;
   if (!isInside && !isHeld && length > STOPS * agents.radius[row]) return;
+  // One whose way out leads against the turn has found that end plugged, so the lane would never empty.
+  if (
+    isInside &&
+    !hasTurn &&
+    agents.errandFor(row) === TURNING_BACK &&
+    isTimeUp(crowd, gate) &&
+    !agents.awaitsRoute(row)
+  ) {
+    gates.removeRow(gate);
+    return;
+  }
   const isShut = gates.isLane(gate) && !isInside && isTimeUp(crowd, gate);
   if (hasTurn && !isShut) pass(crowd, row, gate);
   else wait(crowd, row, approach);

@@ -7,6 +7,8 @@ import type { Blocker } from '../state/records.js';
 import type { Corridor } from './corridor.js';
 import { comesWithin, pointAlong, pointsAhead, someLeg } from './following.js';
 
+/** In radii: how far ahead those in the way are looked for. */
+export const LOOK_AHEAD = 6;
 /** The least time between two searches that the game did not ask for. */
 export const RETRY_SECONDS = 1;
 /** The most that are gathered at once, and that one search is told of. */

@@ -6,12 +6,12 @@ import { isFullInside, isOfGathering, settle, takersOfEnd } from '../arrival/arr
 import { comesAgainst } from '../avoidance/gates.js';
 import { askForRoom, isPlug, mustBePassed } from '../avoidance/making-room.js';
 import { countDetour, lotOf } from '../avoidance/progress.js';
-import { askToStandAside } from '../avoidance/standing-aside.js';
+import { asksBeforeCage, askToStandAside } from '../avoidance/standing-aside.js';
 import { hasRoomAt, standingRoom, unwedge } from '../ground.js';
 import { type AgentTable, NONE, PRESSES, STUCK } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import type { Blocker } from '../state/records.js';
-import { barrierOf, blockerOf, brushes, fixedOnCorridor, inTheWay, withRemembered } from './blockers.js';
+import { barrierOf, blockerOf, brushes, fixedOnCorridor, inTheWay, LOOK_AHEAD, withRemembered } from './blockers.js';
 import { Corridor, joinPaths } from './corridor.js';
 import { pointAlong, pointsAhead } from './following.js';
 import { adopt, isOnGoal, plan, searchRound } from './routing.js';
@@ -25,8 +25,6 @@ const JAM_SECONDS = 3;
 const OWN_JAM_SECONDS = 10;
 /** For how long a jam is kept away from. */
 const JAM_MEMORY_SECONDS = 10;
-/** In radii: how far ahead those in the way are looked for. */
-const LOOK_AHEAD = 6;
 /** A search is told of so many of the nearest in a jam, since what it costs to start grows with their square. */
 const MOST_IN_JAM = 32;
 
@@ -58,6 +56,7 @@ export function considerDetour(crowd: CrowdState, row: number, corridor: Corrido
   const isLastResort = hasStalled && agents.lastResorts[row] === 0;
   if (crowd.spareWork <= 0 || agents.awaitsTurn[row] || agents.seeksWayRound(row)) return;
   if (agents.contacts[row] !== 0 && joinsCutOff(crowd, row, corridor)) return;
+  if (asksBeforeCage(crowd, row, corridor)) return;
   // With no yard to be sorted in, two who are in the wrong order would push each other off their goals by turns.
   if (agents.errand[row]?.comer === NONE && agents.contacts[row] & PRESSES && time >= agents.detourAt[row]) {
     const mustGo = (other: number) => mustBePassed(agents, row, other) && isPlug(crowd, other, row);

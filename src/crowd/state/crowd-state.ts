@@ -56,6 +56,8 @@ export class CrowdState {
   fixed: number[] = [];
   crossing: number[] = [];
   landed: number[] = [];
+  /** The largest radius of any who stands or is on an errand. */
+  widestStanding = 0;
   reports: Report[] = [];
 
   constructor(finders: ReadonlyMap<string, Pathfinder>, settings: Required<CrowdOptions>) {
