@@ -6,10 +6,10 @@ import {
   isGoalVacated,
   isHome,
   isInRange,
-  isShutOut,
   settle,
   settleIfContent,
   settleIfCrowdedOut,
+  settlesShutOut,
 } from './arrival/arrival.js';
 import { judge, judgeReturn, NEAR_POINT, ON_POINT } from './arrival/judging.js';
 import { closeUp, shareRange } from './arrival/ranges.js';
@@ -198,12 +198,7 @@ function look(crowd: CrowdState, row: number): void {
     return;
   }
   if (agents.awaitsOpening(row)) {
-    if (corridor && isShutOut(crowd, row)) {
-      agents.wasGoalTaken[row] = 1;
-      agents.awaitsTurn[row] = 0;
-      settle(crowd, row, corridor);
-      return;
-    }
+    if (corridor && settlesShutOut(crowd, row, corridor)) return;
     watchBlockers(crowd, row);
     awaitTurnAtCage(crowd, row);
     if (!agents.request[row] && time >= agents.refreshAt[row] && !askAgain(crowd, row)) refresh(crowd, row);

@@ -4,6 +4,7 @@ import { distance, type Point } from '../../core/point.js';
 import type { Reason } from '../../path/contract.js';
 import type { HalfPlanes } from '../avoidance/half-planes.js';
 import { restartProgress } from '../avoidance/progress.js';
+import { LOOK_AHEAD } from '../corridor/blockers.js';
 import type { Corridor } from '../corridor/corridor.js';
 import { aimAt } from '../corridor/following.js';
 import { type AgentTable, ARRIVED, NO_ROUTE, NONE } from '../state/agent-table.js';
@@ -14,8 +15,6 @@ import { destinationOf, isWithin, sharesGoal } from './destinations.js';
 const FULL = 0.5;
 /** In radii: how far one who settled short lets itself be pushed before it walks back. */
 const SLACK = 4;
-/** In radii: from how far one who is cut off waits for those in its way. */
-const SHUT_OUT = 6;
 /** Where walls keep a gathering from looking full: the seconds for which its queue, or else a latecomer, pushes in vain. */
 const QUEUE_PATIENCE = 1;
 const OWN_PATIENCE = 6;
@@ -157,12 +156,17 @@ export function settleIfCrowdedOut(crowd: CrowdState, row: number, corridor: Cor
   }
 }
 
-/** One who is cut off by those of its own gathering, as by a hostile group, has come as near as it can. */
-export function isShutOut({ agents, near }: CrowdState, row: number): boolean {
+/** One who is cut off by those of its own gathering, as by a hostile group, has come as near as it can. Says whether it settles. */
+export function settlesShutOut(crowd: CrowdState, row: number, corridor: Corridor): boolean {
+  const { agents, near } = crowd;
   const hasSettled = (other?: number) =>
     other !== undefined && agents.state[other] === ARRIVED && sharesGoal(agents, row, other);
   if (agents.errand[row] || !agents.blockers[row]?.some(({ id }) => hasSettled(agents.rowOf(id)))) return false;
-  return near.around(row, agents.place(row), SHUT_OUT * agents.radius[row]).some(hasSettled);
+  if (!near.around(row, agents.place(row), LOOK_AHEAD * agents.radius[row]).some(hasSettled)) return false;
+  agents.wasGoalTaken[row] = 1;
+  agents.awaitsTurn[row] = 0;
+  settle(crowd, row, corridor);
+  return true;
 }
 
 /** One who settled short and has been pushed away stays where it is, if it has lost nothing or the gathering has grown. */

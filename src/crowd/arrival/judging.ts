@@ -89,8 +89,8 @@ function asksSeniors(crowd: CrowdState, row: number): boolean {
 }
 
 function reportStuck(crowd: CrowdState, row: number): void {
-  if (crowd.agents.state[row] !== STUCK && asksSeniors(crowd, row)) return;
-  if (crowd.agents.state[row] !== STUCK) crowd.report(row, 'stuck');
+  if (crowd.agents.state[row] === STUCK || asksSeniors(crowd, row)) return;
+  crowd.report(row, 'stuck');
   crowd.agents.state[row] = STUCK;
 }
 

@@ -1,9 +1,6 @@
 // Those who are sent to within a range of one target share out the room there. Each keeps a spot for itself, on rings that
 // pack as many as will fit. The first to come go as deep as is needed to leave room for all who follow.
-import { asin, atan2, cos, sin } from '../../core/maths.js';
-import { append } from '../../core/multimap.js';
 import { distance, type Point } from '../../core/point.js';
-import type { Disc } from '../../path/contract.js';
 import { makePath } from '../../path/path.js';
 import type { Query } from '../../path/query.js';
 import { isHeldUp } from '../avoidance/progress.js';
@@ -16,16 +13,14 @@ import type { AgentTable } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
 import type { Blocker } from '../state/records.js';
 import { endOf, isInRange, settle, takersOfEnd } from './arrival.js';
+import { angleOf, clearanceAmong, MOST_ON_RING, ringSpots, SPACING, spotsBeside } from './spots.js';
 
 /** In radii: from how far an agent chooses its spot. */
 const NOTICE = 20;
-/** Of a wide range, an agent considers so many rings, and so many spots of each on its own side. */
+/** Of a wide range, an agent considers so many rings. */
 const MOST_RINGS = 12;
-const MOST_ON_RING = 48;
 /** Where the rings are full, it looks for a gap beside so many of the nearest. */
 const MOST_BESIDE = 96;
-/** A factor on two radii, which leaves a little air between neighbours. */
-const SPACING = 1.03;
 /** How many spots a way is sought to at once. */
 const MOST_TRIED = 6;
 /** How often one who settled short may push in again, so that a full range comes to rest. */
@@ -118,7 +113,7 @@ function takeSpot(crowd: CrowdState, row: number, corridor: Corridor, { targets:
   const kept = others.filter((other) => agents.hasSpot[other]).map((other) => spotOf(agents, other));
   const claims = [...kept, ...bodies].filter((claim) => distance(claim.center, target) < range + radius + claim.radius);
   crowd.spareWork -= WORK_PER_BODY * others.length;
-  const isClear = clearOf(claims, radius);
+  const isClear = clearanceAmong(claims, radius);
   const demand = agents.isUnderway(row) ? demandFor(crowd, row, target) : 1;
   const onRim = claims.find(({ center }) => distance(center, target) > range - radius)?.center;
   const isEndFree = !agents.isShort[row] && isInRange(agents, row, end) && isClear(end);
@@ -174,24 +169,6 @@ function takeSpot(crowd: CrowdState, row: number, corridor: Corridor, { targets:
   return isEndFree;
 }
 
-/** Tells whether a body at a spot keeps clear of some claims, looking only at those in the square round it. */
-function clearOf(claims: readonly Disc[], radius: number): (spot: Point) => boolean {
-  const side = 4 * (radius + claims.reduce((sum, claim) => sum + claim.radius / claims.length, 0));
-  const keyOf = (column: number, line: number) => (column << 16) ^ line;
-  const bySquare = new Map<number, Disc[]>();
-  for (const claim of claims) {
-    const [{ x, y }, reach] = [claim.center, claim.radius + radius];
-    for (let column = Math.floor((x - reach) / side); column * side <= x + reach; column++) {
-      for (let line = Math.floor((y - reach) / side); line * side <= y + reach; line++)
-        append(bySquare, keyOf(column, line), claim);
-    }
-  }
-  return (spot) =>
-    !bySquare
-      .get(keyOf(Math.floor(spot.x / side), Math.floor(spot.y / side)))
-      ?.some((claim) => distance(spot, claim.center) < claim.radius + radius);
-}
-
 /** How many spots of its own size those need who come to the same target from its side and have none, itself included. */
 function demandFor(crowd: CrowdState, row: number, target: Point): number {
   const { agents } = crowd;
@@ -213,36 +190,4 @@ function demandFor(crowd: CrowdState, row: number, target: Point): number {
 
 function spotOf(agents: AgentTable, row: number): Blocker {
   return { ...blockerOf(agents, row), center: agents.corridor[row]?.end ?? agents.place(row) };
-}
-
-function atAngle(center: Point, radius: number, angle: number): Point {
-  return { ...center, x: center.x + radius * cos(angle), y: center.y + radius * sin(angle) };
-}
-
-function angleOf(center: Point, point: Point): number {
-  return atan2(point.y - center.y, point.x - center.x);
-}
-
-/** The spots towards `near` on a ring that has one at the angle `start`. */
-function ringSpots(center: Point, ring: number, radius: number, start: number, near: Point): Point[] {
-  const count = ring < SPACING * radius ? 1 : Math.floor(Math.PI / asin((SPACING * radius) / ring));
-  const step = (2 * Math.PI) / count;
-  const listed = Math.min(count, MOST_ON_RING);
-  const first = Math.round((angleOf(center, near) - start) / step - listed / 2);
-  return Array.from({ length: listed }, (_, i) => atAngle(center, ring, start + (first + i) * step));
-}
-
-/** Spots that touch a claim: the two on the rim, and six all round it. They fill the gaps among mixed sizes. */
-function spotsBeside({ center: { x, y }, radius: own }: Disc, center: Point, rim: number, radius: number): Point[] {
-  const reach = (own + radius) * SPACING;
-  const claim = { ...center, x, y };
-  const facing = angleOf(center, claim);
-  const spots = [0, 1, 2, 3, 4, 5].map((i) => atAngle(claim, reach, facing + (i * Math.PI) / 3));
-  const apart = distance(claim, center);
-  const cosine = (rim * rim + apart * apart - reach * reach) / (2 * rim * apart);
-  if (Math.abs(cosine) <= 1) {
-    const turn = Math.PI / 2 - asin(cosine);
-    spots.push(atAngle(center, rim, facing + turn), atAngle(center, rim, facing - turn));
-  }
-  return spots.filter((spot) => distance(spot, center) <= rim * (1 + 1e-9));
 }

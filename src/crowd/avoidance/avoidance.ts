@@ -7,9 +7,8 @@
 //    Standing still always satisfies that, and so no overlap can arise.
 
 import type { Neighbours } from '../neighbours/neighbours.js';
-import { type AgentTable, YIELDS } from '../state/agent-table.js';
+import { YIELDS } from '../state/agent-table.js';
 import type { CrowdState } from '../state/crowd-state.js';
-import type { Groups } from '../state/groups.js';
 import { Choices, DECIDED, UNDECIDED } from './choices.js';
 import { HalfPlanes } from './half-planes.js';
 import { PILED, partPiles } from './piles.js';
@@ -26,35 +25,34 @@ const TOUCH = 1 + 1e-9;
 
 /** Moves bodies as nearly as they desire as the map and other bodies allow. It keeps nothing between steps. */
 export class Avoidance {
-  private readonly agents: AgentTable;
+  private readonly crowd: CrowdState;
   private readonly near: Neighbours;
-  private readonly groups: Groups;
   private readonly salt: number;
   private readonly planes = new HalfPlanes();
   private choices: Choices;
   private rightOfWay: RightOfWay;
   private dt = 0;
 
-  constructor({ agents, near, groups, salt }: CrowdState) {
-    this.agents = agents;
+  constructor(crowd: CrowdState) {
+    const { near, salt } = crowd;
+    this.crowd = crowd;
     this.near = near;
-    this.groups = groups;
     this.salt = salt;
-    this.choices = new Choices(0, agents, groups);
+    this.choices = new Choices(0, crowd);
     this.rightOfWay = new RightOfWay(near, this.choices);
   }
 
   /** Sets the places, velocities and contacts of the agents, whom the neighbours must have indexed. */
   step(dt: number): void {
-    const { agents, near } = this;
+    const { agents, near } = this.crowd;
     const { count, slots, mobility } = near;
     this.dt = dt;
     if (count > this.choices.turn.length) {
-      this.choices = new Choices(2 * count, agents, this.groups);
+      this.choices = new Choices(2 * count, this.crowd);
       this.rightOfWay = new RightOfWay(near, this.choices);
     }
     const { choices } = this;
-    choices.load(slots, dt);
+    choices.load(dt);
     near.link(dt);
     partPiles(near, choices, agents.id, this.salt);
     this.rightOfWay.settle(this.chooseInTurn);

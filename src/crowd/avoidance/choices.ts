@@ -1,6 +1,8 @@
 import { limitByRange } from '../arrival/arrival.js';
 import { movesUpFor } from '../arrival/destinations.js';
+import type { Neighbours } from '../neighbours/neighbours.js';
 import { type AgentTable, ARRIVED, NONE } from '../state/agent-table.js';
+import type { CrowdState } from '../state/crowd-state.js';
 import type { Groups } from '../state/groups.js';
 import { limitByBorders } from './borders.js';
 import { HalfPlanes } from './half-planes.js';
@@ -33,14 +35,14 @@ export class Choices {
   readonly limitsTo: Int32Array;
   /** Whether anybody has a priority or a group. */
   hasRules = false;
-  private readonly rows: Int32Array;
   private readonly agents: AgentTable;
+  private readonly near: Neighbours;
   private readonly groups: Groups;
 
-  constructor(capacity: number, agents: AgentTable, groups: Groups) {
+  constructor(capacity: number, { agents, near, groups }: CrowdState) {
     this.agents = agents;
+    this.near = near;
     this.groups = groups;
-    this.rows = new Int32Array(capacity);
     this.desiredX = new Float64Array(capacity);
     this.desiredY = new Float64Array(capacity);
     this.expectedX = new Float64Array(capacity);
@@ -58,8 +60,9 @@ export class Choices {
     this.limitsTo = new Int32Array(capacity);
   }
 
-  load(slots: Int32Array, dt: number): void {
+  load(dt: number): void {
     const { agents, mapLimits } = this;
+    const { slots } = this.near;
     mapLimits.clear();
     this.hasRules = false;
     for (let row = 0; row < agents.count; row++)
@@ -77,7 +80,6 @@ export class Choices {
       this.rank[slot] = isFixed ? Infinity : agents.rank[row];
       this.turn[slot] = isFixed ? DECIDED : UNDECIDED;
       if (this.hasRules) {
-        this.rows[slot] = row;
         this.precedence[slot] = agents.precedence[row];
         this.group[slot] = agents.groupNumber[row];
       }
@@ -98,7 +100,9 @@ export class Choices {
     const { precedence, group } = this;
     if (!this.hasRules) return true;
     if (this.groups.areHostile(group[slot], group[comer])) return false;
-    return precedence[slot] <= precedence[comer] || movesUpFor(this.agents, this.rows[slot], this.rows[comer]);
+    return (
+      precedence[slot] <= precedence[comer] || movesUpFor(this.agents, this.near.rows[slot], this.near.rows[comer])
+    );
   }
 
   /** Whether a body keeps its course whatever another does: it outranks that one, or stands its ground against it. */
